@@ -1,0 +1,56 @@
+package events
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+)
+
+// Consumer is a named set of handlers with a queue of its own, so that a slow or failing one holds
+// up no other.
+type Consumer struct {
+	Name        string // Stored with its messages: renaming it needs a migration.
+	Concurrency int
+	Handlers    []Handler
+}
+
+// Handler reacts to one type of event.
+type Handler struct {
+	eventType string
+	handle    func(context.Context, Event) error
+}
+
+// On returns the Handler of the events whose payload is a P. An error has the event retried.
+func On[P Payload](handle func(ctx context.Context, event Event, payload P) error) Handler {
+	var zero P
+	return Handler{zero.eventType(), func(ctx context.Context, event Event) error {
+		payload, err := decode[P](event)
+		if err != nil {
+			return err
+		}
+		return handle(ctx, event, payload)
+	}}
+}
+
+// Handle runs the consumer's handler for the event.
+func (c Consumer) Handle(ctx context.Context, event Event) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	handler, ok := c.handler(event)
+	if !ok {
+		return fmt.Errorf("no handler for %s events", event.Type)
+	}
+	return handler.handle(ctx, event)
+}
+
+func (c Consumer) handler(event Event) (Handler, bool) {
+	for _, handler := range c.Handlers {
+		if handler.eventType == event.Type {
+			return handler, true
+		}
+	}
+	return Handler{}, false
+}

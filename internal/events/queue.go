@@ -1,0 +1,55 @@
+package events
+
+import (
+	"context"
+	"time"
+
+	"tidings/internal/id"
+)
+
+// Outbox holds the events that one store has committed and the queue does not have yet.
+type Outbox interface {
+	// Unsent returns up to limit events, oldest first. They stay until they are marked as sent.
+	Unsent(ctx context.Context, limit int) ([]Event, error)
+	// MarkSent removes events.
+	MarkSent(ctx context.Context, events []id.ID) error
+	// Committed rings when this process has committed an event.
+	Committed() <-chan struct{}
+}
+
+// Queue holds messages durably until their consumers have handled them.
+type Queue interface {
+	// Send returns once the messages are durable.
+	Send(ctx context.Context, messages []Message) error
+	// Receive waits for a message of the consumer's to be due, and returns at most limit. One that
+	// is never settled is delivered again.
+	Receive(ctx context.Context, consumer string, limit int) ([]Delivery, error)
+	// Depth counts the messages that are waiting, delayed or being handled.
+	Depth(ctx context.Context) (int, error)
+	// DeadLetters returns up to limit buried messages.
+	DeadLetters(ctx context.Context, limit int) ([]DeadLetter, error)
+	// Replay queues the buried messages afresh, and returns how many there were.
+	Replay(ctx context.Context) (int, error)
+}
+
+// Message is an event addressed to one consumer.
+type Message struct {
+	Consumer string
+	Event    Event
+}
+
+// DeadLetter is a message that its consumer has given up on.
+type DeadLetter struct {
+	Message
+	Cause string
+}
+
+// Delivery is a message in a worker's hands. The worker settles it with Ack, Retry or Bury.
+type Delivery interface {
+	Event() Event
+	// Attempt counts from 1, and includes deliveries that a crash left unsettled.
+	Attempt() int
+	Ack(ctx context.Context) error
+	Retry(ctx context.Context, after time.Duration) error
+	Bury(ctx context.Context, cause string) error
+}

@@ -1,0 +1,88 @@
+package sqlitedb
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+
+	"tidings/internal/page"
+)
+
+// Reader is a DB, or a Tx, which also sees its own writes. Each distinct statement text stays
+// prepared, so values belong in arguments and never in the text.
+type Reader interface {
+	query(ctx context.Context, text string, args []any) (*sql.Rows, error)
+}
+
+// Columns tells where the columns of a row go, as pointers into the value that is being read.
+type Columns[T any] func(*T) []any
+
+// Single is the Columns of a row that has one column.
+func Single[T any](value *T) []any { return []any{value} }
+
+// All returns every row of a query.
+func All[T any](ctx context.Context, r Reader, columns Columns[T], text string, args ...any) ([]T, error) {
+	rows, err := r.query(ctx, text, args)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var all []T
+	for rows.Next() {
+		var row T
+		if err := rows.Scan(columns(&row)...); err != nil {
+			return nil, err
+		}
+		all = append(all, row)
+	}
+	return all, rows.Err()
+}
+
+// One returns the first row of a query, or the zero value if it has none.
+func One[T any](ctx context.Context, r Reader, columns Columns[T], text string, args ...any) (row T, found bool, err error) {
+	all, err := All(ctx, r, columns, text, args...)
+	if len(all) == 0 {
+		return row, false, err
+	}
+	return all[0], true, err
+}
+
+// Map returns the rows of a query by their first column. columns describes the others.
+func Map[K comparable, V any](ctx context.Context, r Reader, columns Columns[V], text string, args ...any) (map[K]V, error) {
+	type pair struct {
+		key   K
+		value V
+	}
+	pairs, err := All(ctx, r, func(p *pair) []any { return append([]any{&p.key}, columns(&p.value)...) }, text, args...)
+	if err != nil {
+		return nil, err
+	}
+	found := make(map[K]V, len(pairs))
+	for _, p := range pairs {
+		found[p.key] = p.value
+	}
+	return found, nil
+}
+
+// Lists answers the queries of a page.Source in one statement, highest position first. members
+// selects the columns position and id of the list whose owner is q.owner.
+func Lists(ctx context.Context, r Reader, members string, queries []page.Query) ([][]page.Entry, error) {
+	limit := 0
+	for _, q := range queries {
+		limit = max(limit, q.Limit)
+	}
+	lists, err := All(ctx, r, func(list *[]page.Entry) []any { return []any{JSON(list)} }, fmt.Sprintf(`
+		SELECT (
+			SELECT json_group_array(json_object('Position', position, 'ID', id) ORDER BY position DESC)
+			FROM (SELECT position, id FROM (%s) WHERE position < q.after ORDER BY position DESC LIMIT ?2)
+		)
+		FROM (
+			SELECT key, value ->> 'Owner' AS owner, coalesce(nullif(value ->> 'After', ''), char(127)) AS after
+			FROM json_each(?1)
+		) AS q
+		ORDER BY q.key`, members), JSON(&queries), limit)
+	for i, list := range lists {
+		lists[i] = list[:min(len(list), queries[i].Limit)]
+	}
+	return lists, err
+}

@@ -1,0 +1,94 @@
+// Package loaders owns the batching of field resolvers. Objects that arrive together, such as a page
+// of posts, form a cohort. The first time a field is asked of one of them, it is loaded for them
+// all. The keys are known, so nothing waits on a timer, and the number of batches depends only on
+// the shape of the operation. All state lives in the context of one response for one viewer.
+package loaders
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/graph-gophers/dataloader/v7"
+
+	"tidings/internal/id"
+)
+
+type scopeKey struct{}
+
+// With returns a context with empty loaders.
+func With(ctx context.Context) context.Context {
+	return context.WithValue(ctx, scopeKey{}, new(sync.Map))
+}
+
+// cohorts maps each object, a *P, to its *cohort[P].
+func cohorts(ctx context.Context) *sync.Map { return ctx.Value(scopeKey{}).(*sync.Map) }
+
+type cohort[P any] struct {
+	members []*P
+	mu      sync.Mutex
+	fields  map[any]any // A dataloader for each field and its arguments.
+}
+
+// Together makes a cohort of the objects. Nil and repeated ones are ignored.
+func Together[P any](ctx context.Context, objects []*P) {
+	c, all := &cohort[P]{fields: map[any]any{}}, cohorts(ctx)
+	for _, object := range objects {
+		if object != nil {
+			if _, known := all.LoadOrStore(object, c); !known {
+				c.members = append(c.members, object)
+			}
+		}
+	}
+}
+
+// Batch loads one field of several objects. It answers by the ID that Load's key function gives
+// for each; where it leaves one out, the field is the zero value.
+type Batch[V any] func(ctx context.Context, keys []id.ID) (map[id.ID]V, error)
+
+// Load returns a field of parent, which batch loads for parent's whole cohort. field is any
+// comparable value that tells this field and its arguments from others.
+func Load[P, V any](ctx context.Context, parent *P, field any, key func(*P) id.ID, batch Batch[V]) (V, error) {
+	return LoadFrom(ctx, parent, field, func(ctx context.Context, parents []*P) (func(*P) V, error) {
+		values, err := batch(ctx, id.Each(parents, key))
+		return func(p *P) V { return values[key(p)] }, err
+	})
+}
+
+// LoadFrom is Load for a field that needs more of its parents than one ID each.
+func LoadFrom[P, V any](ctx context.Context, parent *P, field any, batch func(context.Context, []*P) (func(*P) V, error)) (V, error) {
+	known, _ := cohorts(ctx).LoadOrStore(parent, &cohort[P]{members: []*P{parent}, fields: map[any]any{}})
+	c := known.(*cohort[P])
+	c.mu.Lock()
+	loader, started := c.fields[field].(*dataloader.Loader[*P, V])
+	if !started {
+		loader = start(ctx, c.members, batch)
+		c.fields[field] = loader
+	}
+	c.mu.Unlock()
+	return loader.Load(ctx, parent)()
+}
+
+// start returns a dataloader that holds exactly the members, so that the last one sets it off.
+func start[P, V any](ctx context.Context, members []*P, batch func(context.Context, []*P) (func(*P) V, error)) *dataloader.Loader[*P, V] {
+	loader := dataloader.NewBatchedLoader(
+		func(ctx context.Context, parents []*P) []*dataloader.Result[V] {
+			value, err := batch(ctx, parents)
+			results := make([]*dataloader.Result[V], len(parents))
+			for i, parent := range parents {
+				results[i] = &dataloader.Result[V]{Error: err}
+				if err == nil {
+					results[i].Data = value(parent)
+				}
+			}
+			return results
+		},
+		dataloader.WithBatchCapacity[*P, V](len(members)),
+		dataloader.WithInputCapacity[*P, V](len(members)),
+		dataloader.WithWait[*P, V](time.Hour),
+	)
+	for _, member := range members {
+		loader.Load(ctx, member)
+	}
+	return loader
+}
