@@ -1,4 +1,4 @@
-// Package scalar owns the custom scalars of the API.
+// Package scalar owns the custom scalars of the API, and the reading of nullable inputs.
 package scalar
 
 import (

@@ -64,6 +64,14 @@ func Map[K comparable, V any](ctx context.Context, r Reader, columns Columns[V],
 	return found, nil
 }
 
+// Objects is Map for values that are handed on by pointer.
+func Objects[K comparable, V any](ctx context.Context, r Reader, columns Columns[V], text string, args ...any) (map[K]*V, error) {
+	return Map[K](ctx, r, func(object **V) []any {
+		*object = new(V)
+		return columns(*object)
+	}, text, args...)
+}
+
 // Lists answers the queries of a page.Source in one statement, highest position first. members
 // selects the columns position and id of the list whose owner is q.owner.
 func Lists(ctx context.Context, r Reader, members string, queries []page.Query) ([][]page.Entry, error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"tidings/internal/contract"
 	"tidings/internal/events"
 	"tidings/internal/id"
 )
@@ -22,19 +23,14 @@ const patience = time.Minute
 // RunQueue checks the contract of a queue. fresh makes an empty queue, and returns a function that
 // connects to it. Each further call stands for a restart: the earlier connection is lost.
 func RunQueue(t *testing.T, fresh func(*testing.T) (connect func() events.Queue)) {
-	for name, check := range map[string]func(*testing.T, func() events.Queue){
+	contract.Run(t, fresh, contract.Checks[func() events.Queue]{
 		"each consumer gets its own messages":       separateConsumers,
 		"a restart delivers what was not settled":   restart,
 		"a delayed message holds up no other":       delayed,
 		"receiving ends with its context":           cancelled,
 		"a worker retries until the handler passes": retried,
 		"a hopeless message is buried and replayed": buried,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			check(t, fresh(t))
-		})
-	}
+	})
 }
 
 func send(t *testing.T, queue events.Queue, consumer string) events.Event {

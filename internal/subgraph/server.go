@@ -1,0 +1,135 @@
+// Package subgraph owns running a gqlgen executor as a subgraph, for a gateway in this process or
+// over HTTP, with the same errors and loaders either way.
+package subgraph
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/99designs/gqlgen/graphql/executor"
+	"github.com/99designs/gqlgen/graphql/handler"
+	"github.com/99designs/gqlgen/graphql/handler/extension"
+	"github.com/99designs/gqlgen/graphql/handler/lru"
+	"github.com/99designs/gqlgen/graphql/handler/transport"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"tidings/gateway"
+	"tidings/internal/fault"
+	"tidings/loaders"
+)
+
+const (
+	cachedQueries = 500
+	pingInterval  = 30 * time.Second
+)
+
+// Server is one subgraph. It takes the viewer and the device from the context of each call.
+type Server struct {
+	direct *executor.Executor
+	http   *handler.Server
+}
+
+// New returns the Server of an executable schema.
+func New(schema graphql.ExecutableSchema, log *slog.Logger) *Server {
+	s := &Server{direct: executor.New(schema), http: handler.New(schema)}
+	configure(s.direct, log)
+	configure(s.http, log)
+	s.http.AddTransport(transport.Websocket{PingPongInterval: pingInterval})
+	s.http.AddTransport(transport.SSE{KeepAlivePingInterval: pingInterval})
+	s.http.AddTransport(transport.GET{})
+	s.http.AddTransport(transport.POST{})
+	return s
+}
+
+type configurable interface {
+	SetQueryCache(graphql.Cache[*ast.QueryDocument])
+	SetErrorPresenter(graphql.ErrorPresenterFunc)
+	SetRecoverFunc(graphql.RecoverFunc)
+	AroundResponses(graphql.ResponseMiddleware)
+	Use(graphql.HandlerExtension)
+}
+
+func configure(e configurable, log *slog.Logger) {
+	e.SetQueryCache(lru.New[*ast.QueryDocument](cachedQueries))
+	e.Use(extension.Introspection{}) // _service needs it.
+	// A subscription has one response for each event, so no event sees an earlier one's loads.
+	e.AroundResponses(func(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
+		return next(loaders.With(ctx))
+	})
+	e.SetRecoverFunc(func(_ context.Context, cause any) error {
+		return fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+	})
+	e.SetErrorPresenter(func(ctx context.Context, err error) *gqlerror.Error {
+		located := graphql.DefaultErrorPresenter(ctx, err)
+		if located.Extensions["code"] != nil && errors.Unwrap(located) == nil {
+			return located // gqlgen's own word on a request that it cannot parse or validate.
+		}
+		presented := fault.Present(ctx, log, err)
+		presented.Path = located.Path
+		return presented
+	})
+}
+
+// ServeHTTP serves POST, GET, WebSocket and SSE.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.http.ServeHTTP(w, r) }
+
+// Execute implements gateway.Subgraph.
+func (s *Server) Execute(ctx context.Context, request gateway.Request) ([]byte, error) {
+	for response, err := range s.Subscribe(ctx, request) {
+		return response, err
+	}
+	return nil, context.Cause(ctx)
+}
+
+// Subscribe implements gateway.Subgraph.
+func (s *Server) Subscribe(ctx context.Context, request gateway.Request) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		ctx, cancel := context.WithCancel(graphql.StartOperationTrace(ctx))
+		defer cancel()
+		params, err := parameters(request)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		operation, errs := s.direct.CreateOperationContext(ctx, params)
+		if errs != nil {
+			yield(encode(s.direct.DispatchError(graphql.WithOperationContext(ctx, operation), errs)))
+			return
+		}
+		next, ctx := s.direct.DispatchOperation(ctx, operation)
+		for response := next(ctx); response != nil; response = next(ctx) {
+			if !yield(encode(response)) {
+				return
+			}
+		}
+	}
+}
+
+func parameters(request gateway.Request) (*graphql.RawParams, error) {
+	params := &graphql.RawParams{Query: request.Query, OperationName: request.OperationName}
+	if len(request.Variables) == 0 {
+		return params, nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(request.Variables))
+	decoder.UseNumber()
+	return params, decoder.Decode(&params.Variables)
+}
+
+func encode(response *graphql.Response) ([]byte, error) {
+	if len(response.Errors) > 0 || len(response.Data) == 0 {
+		return json.Marshal(response)
+	}
+	// The data is JSON already, and json.Marshal would scan all of it again.
+	return slices.Concat([]byte(`{"data":`), response.Data, []byte(`}`)), nil
+}

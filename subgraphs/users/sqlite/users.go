@@ -1,0 +1,124 @@
+// Package sqlite owns the embedded storage of accounts and login sessions.
+package sqlite
+
+import (
+	"context"
+	"embed"
+
+	"tidings/internal/events"
+	outbox "tidings/internal/events/sqlite"
+	"tidings/internal/id"
+	"tidings/internal/sqlitedb"
+	"tidings/subgraphs/users"
+)
+
+//go:embed migrations
+var migrations embed.FS
+
+// Store implements users.Store and users.SessionStore.
+type Store struct {
+	*outbox.Outbox
+	db *sqlitedb.DB
+}
+
+// Open brings the tables up to date.
+func Open(ctx context.Context, db *sqlitedb.DB) (*Store, error) {
+	box, err := outbox.OpenOutbox(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{Outbox: box, db: db}, db.Migrate(ctx, "users", migrations, "migrations")
+}
+
+// Create implements users.Store.
+func (s *Store) Create(ctx context.Context, account users.Registration) error {
+	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
+		if added, err := s.insert(tx, account); added || err != nil {
+			return err
+		}
+		_, taken, err := sqlitedb.One(ctx, tx, sqlitedb.Single[int], "SELECT 1 FROM users WHERE handle_key = ?", account.HandleKey)
+		switch {
+		case err != nil:
+			return err
+		case taken:
+			return users.ErrHandleTaken
+		default:
+			return users.ErrEmailTaken
+		}
+	})
+}
+
+// CreateMissing implements users.Store.
+func (s *Store) CreateMissing(ctx context.Context, accounts []users.Registration) (created int, err error) {
+	err = s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
+		for _, account := range accounts {
+			added, err := s.insert(tx, account)
+			if err != nil {
+				return err
+			}
+			if added {
+				created++
+			}
+		}
+		return nil
+	})
+	return created, err
+}
+
+func (s *Store) insert(tx *sqlitedb.Tx, account users.Registration) (bool, error) {
+	u := account.User
+	added, err := tx.Exec(`
+		INSERT INTO users (id, handle, handle_key, display_name, bio, avatar_id, email, email_key, password_hash, version)
+		VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, 1) ON CONFLICT DO NOTHING`,
+		u.ID, u.Handle, account.HandleKey, u.DisplayName, u.Bio, u.AvatarID, u.Email, account.EmailKey, account.PasswordHash)
+	if added == 0 {
+		return false, err
+	}
+	return true, s.Record(tx, account.Event.At(1))
+}
+
+// UpdateProfile implements users.Store.
+func (s *Store) UpdateProfile(ctx context.Context, user id.ID, change users.ProfileChange, event events.Event) error {
+	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
+		version, found, err := sqlitedb.One(ctx, tx, sqlitedb.Single[int64], `
+			UPDATE users SET display_name = coalesce(?, display_name), bio = coalesce(?, bio),
+				avatar_id = coalesce(?, avatar_id), version = version + 1
+			WHERE id = ? RETURNING version`, change.DisplayName, change.Bio, change.AvatarID, user)
+		if !found {
+			return err
+		}
+		return s.Record(tx, event.At(version))
+	})
+}
+
+// Users implements users.Store.
+func (s *Store) Users(ctx context.Context, ids []id.ID) (map[id.ID]*users.User, error) {
+	return sqlitedb.Objects[id.ID](ctx, s.db, func(u *users.User) []any {
+		return []any{&u.ID, &u.Handle, &u.DisplayName, &u.Bio, &u.AvatarID, &u.Email, &u.Version}
+	}, `SELECT id, id, handle, display_name, bio, avatar_id, email, version
+		FROM users WHERE id IN (SELECT value FROM json_each(?))`, sqlitedb.JSON(&ids))
+}
+
+// Resolve implements users.Store.
+func (s *Store) Resolve(ctx context.Context, handleKeys []string) (map[string]id.ID, error) {
+	return sqlitedb.Map[string](ctx, s.db, sqlitedb.Single[id.ID],
+		"SELECT handle_key, id FROM users WHERE handle_key IN (SELECT value FROM json_each(?))", sqlitedb.JSON(&handleKeys))
+}
+
+// Credentials implements users.Store.
+func (s *Store) Credentials(ctx context.Context, loginKey string) (users.Credentials, error) {
+	credentials, _, err := sqlitedb.One(ctx, s.db, func(c *users.Credentials) []any { return []any{&c.UserID, &c.PasswordHash} },
+		"SELECT id, password_hash FROM users WHERE handle_key = ?1 OR email_key = ?1", loginKey)
+	return credentials, err
+}
+
+// Avatars implements users.Store.
+func (s *Store) Avatars(ctx context.Context, media []id.ID) ([]id.ID, error) {
+	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID],
+		"SELECT avatar_id FROM users WHERE avatar_id != '' AND avatar_id IN (SELECT value FROM json_each(?))", sqlitedb.JSON(&media))
+}
+
+// Scan implements users.Store.
+func (s *Store) Scan(ctx context.Context, after id.ID, limit int) ([]id.ID, error) {
+	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], "SELECT id FROM users WHERE id > ? ORDER BY id LIMIT ?", after, limit)
+}
