@@ -1,0 +1,69 @@
+// Package media adapts the media subgraph's GraphQL to its service.
+package media
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	graph "tidings/graph/media"
+	"tidings/internal/auth"
+	"tidings/internal/device"
+	"tidings/internal/id"
+	"tidings/internal/scalar"
+	"tidings/loaders"
+	"tidings/subgraphs/media"
+)
+
+// Schema returns the executable subgraph.
+func Schema(service *media.Service) graphql.ExecutableSchema {
+	return graph.NewExecutableSchema(graph.Config{Resolvers: &root{service: service}})
+}
+
+type root struct{ service *media.Service }
+
+func (r *root) Query() graph.QueryResolver       { return query{r} }
+func (r *root) Mutation() graph.MutationResolver { return mutation{r} }
+func (r *root) Entity() graph.EntityResolver     { return entity{r} }
+func (r *root) Media() graph.MediaResolver       { return fields{r} }
+
+type query struct{ *root }
+
+func (q query) Media(ctx context.Context, mediaID id.ID) (*media.Media, error) {
+	return loaders.One(ctx, mediaID, loaders.AsViewer(q.service.Media))
+}
+
+type mutation struct{ *root }
+
+func (m mutation) UpdateMedia(ctx context.Context, input graph.UpdateMediaInput) (*graph.MediaPayload, error) {
+	updated, err := m.service.Update(ctx, auth.From(ctx), input.ID, media.Change{AltText: scalar.Change(input.AltText)})
+	return &graph.MediaPayload{Media: updated}, err
+}
+
+type entity struct{ *root }
+
+func (e entity) FindManyMediaByIDs(ctx context.Context, keys []*graph.MediaByIDsInput) ([]*media.Media, error) {
+	return loaders.Entities(ctx, keys, func(k *graph.MediaByIDsInput) id.ID { return k.ID }, loaders.AsViewer(e.service.Media))
+}
+
+type fields struct{ *root }
+
+func (f fields) Best(ctx context.Context, m *media.Media, argument *device.Device) (*media.Rendition, error) {
+	stated := scalar.OrZero(argument)
+	if err := stated.Validate(); err != nil {
+		return nil, err
+	}
+	session, err := f.sessionDevice(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return m.Best(stated.Over(device.From(ctx)).Over(session)), nil
+}
+
+// sessionDevice is loaded as a field of the root, of which a response has only one.
+func (r *root) sessionDevice(ctx context.Context) (device.Device, error) {
+	return loaders.LoadFrom(ctx, r, "device", func(ctx context.Context, _ []*root) (func(*root) device.Device, error) {
+		d, err := r.service.SessionDevice(ctx, auth.From(ctx))
+		return func(*root) device.Device { return d }, err
+	})
+}

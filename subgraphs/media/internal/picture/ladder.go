@@ -1,0 +1,36 @@
+package picture
+
+import (
+	"image"
+	"math"
+)
+
+// Renditions up to lightWidth give up quality until they fit in LightBytes, which a 2G link carries
+// in about four seconds.
+const (
+	lightWidth = 360
+	LightBytes = 30_000
+)
+
+const (
+	// A rung holds as many pixels as a picture this many times taller than wide, so that a taller
+	// one gets narrower rather than ever heavier.
+	tallest = 2.5
+	// maxHeight is WebP's.
+	maxHeight = 16383
+)
+
+// ladder returns the sizes of a picture's renditions, widest first. None is larger than the picture,
+// and no two have the same width.
+func ladder(width, height int) []image.Point {
+	w, h := float64(width), float64(height)
+	var sizes []image.Point
+	for _, rung := range []float64{2048, 1440, 1080, 720, lightWidth, 160} {
+		scale := min(1, rung/w, rung*math.Sqrt(tallest/(w*h)), maxHeight/h)
+		size := image.Pt(max(1, int(math.Round(w*scale))), max(1, int(math.Round(h*scale))))
+		if len(sizes) == 0 || size.X < sizes[len(sizes)-1].X {
+			sizes = append(sizes, size)
+		}
+	}
+	return sizes
+}

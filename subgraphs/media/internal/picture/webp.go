@@ -1,0 +1,66 @@
+package picture
+
+import (
+	"bufio"
+	"errors"
+	"image"
+	"io"
+	"math"
+
+	"golang.org/x/image/riff"
+	"golang.org/x/image/webp"
+)
+
+func webpMetadata(r *bufio.Reader) (found metadata, err error) {
+	_, chunks, err := riff.NewReader(r)
+	if err != nil {
+		return found, err
+	}
+	for {
+		name, length, body, err := chunks.Next()
+		if errors.Is(err, io.EOF) {
+			return found, nil
+		}
+		switch string(name[:]) {
+		case "ANIM":
+			found.animated = true
+		case "EXIF":
+			found.exif, err = readChunk(body, int64(length), 0)
+		case "ICCP":
+			found.profile, err = readChunk(body, int64(length), 0)
+		}
+		if err != nil {
+			return found, err
+		}
+	}
+}
+
+// decodeWebP mends the decoder's colours. Lossy WebP has the narrow range of video, and image.YCbCr
+// the full range of JPEG, so without this black is grey and every colour is dull.
+func decodeWebP(r io.Reader) (image.Image, error) {
+	img, err := webp.Decode(r)
+	switch lossy := img.(type) {
+	case *image.YCbCr:
+		widenRange(lossy)
+	case *image.NYCbCrA:
+		widenRange(&lossy.YCbCr)
+	}
+	return img, err
+}
+
+func widenRange(img *image.YCbCr) {
+	stretch(img.Y, 16, 219, 0)
+	stretch(img.Cb, 128, 224, 128)
+	stretch(img.Cr, 128, 224, 128)
+}
+
+// stretch scales samples from span steps to 255, and moves their origin.
+func stretch(samples []uint8, from, span, to float64) {
+	var table [256]uint8
+	for i := range table {
+		table[i] = uint8(min(max(math.Round((float64(i)-from)*255/span+to), 0), 255))
+	}
+	for i, sample := range samples {
+		samples[i] = table[sample]
+	}
+}
