@@ -1,0 +1,128 @@
+package execute
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"tidings/gateway/internal/jsontree"
+	"tidings/gateway/internal/wire"
+)
+
+// An answer is a subgraph's response, or the errors that stand in for one.
+type answer struct {
+	data   *jsontree.Value
+	errors wire.Errors
+}
+
+// send is the one place where a query or mutation leaves the gateway.
+func (r *run) send(ctx context.Context, c *call) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.Logger.ErrorContext(ctx, "fetch panicked", "subgraph", c.fetch.Subgraph, "panic", cause, "stack", string(debug.Stack()))
+			c.answer = answer{errors: wire.Errorf(wire.Internal, "Internal error.")}
+		}
+	}()
+	var body []byte
+	var err error
+	if c.fetch.Introspection != nil {
+		body, err = r.Schema.Respond(c.fetch.Introspection, r.plan.Variables, r.variables)
+	} else {
+		body, err = r.Subgraphs[c.fetch.Subgraph].Execute(ctx, c.request)
+	}
+	if err == nil {
+		err = c.read(body)
+	}
+	if err != nil {
+		c.answer = answer{errors: r.explain(ctx, c, err)}
+	}
+}
+
+// read parses a response, and checks that entities can be merged by position.
+func (c *call) read(body []byte) error {
+	response, err := jsontree.Parse(body)
+	if err != nil {
+		return err
+	}
+	c.data = response.Get("data")
+	if list := response.Get("errors"); list != nil {
+		if err := json.Unmarshal(list.AppendTo(nil), &c.errors); err != nil {
+			return fmt.Errorf("malformed errors: %w", err)
+		}
+	}
+	if !c.data.Is(jsontree.Object) && len(c.errors) == 0 {
+		return errors.New("the response has neither data nor errors")
+	}
+	for i, batch := range c.fetch.Batches {
+		if batch.Name == "" {
+			continue
+		}
+		asked := 0
+		for _, to := range c.objects[i] {
+			asked = max(asked, to.entity+1)
+		}
+		if got := len(elements(c.data.Get(batch.Name))); got != asked && (got > 0 || len(c.errors) == 0) {
+			return fmt.Errorf("asked for %d entities and got %d", asked, got)
+		}
+	}
+	return nil
+}
+
+// explain turns a failure into errors for the client. The cause may hold an
+// address, so it goes only to the log.
+func (e *Executor) explain(ctx context.Context, c *call, err error) wire.Errors {
+	if shown, ok := errors.AsType[wire.Errors](err); ok {
+		return shown
+	}
+	if ctx.Err() == nil {
+		e.Logger.WarnContext(ctx, "subgraph unavailable", "subgraph", c.fetch.Subgraph, "error", err)
+	}
+	return wire.Errorf(wire.Unavailable, "The %s service is unavailable.", c.fetch.Subgraph)
+}
+
+// finish merges a call's answer into the tree.
+func (r *run) finish(c *call) {
+	r.progress[c.index] = finished
+	if len(c.errors) > 0 {
+		r.report(c)
+	}
+	for i, batch := range c.fetch.Batches {
+		entities := []*jsontree.Value{c.data}
+		if batch.Name != "" {
+			entities = elements(c.data.Get(batch.Name))
+		}
+		merge(c.objects[i], entities)
+	}
+}
+
+// merge gives each entity to its last recipient and copies to the others,
+// because later fetches may add different things to each.
+func merge(recipients []recipient, entities []*jsontree.Value) {
+	if len(entities) == 0 {
+		return
+	}
+	remaining := make([]int, len(entities))
+	for _, to := range recipients {
+		remaining[to.entity]++
+	}
+	for _, to := range recipients {
+		entity := entities[to.entity]
+		if remaining[to.entity]--; remaining[to.entity] > 0 && entity != nil {
+			entity = entity.Clone()
+		}
+		to.object.Merge(entity)
+	}
+}
+
+func elements(list *jsontree.Value) []*jsontree.Value {
+	if !list.Is(jsontree.Array) {
+		return nil
+	}
+	var items []*jsontree.Value
+	for item := list.First; item != nil; item = item.Next {
+		items = append(items, item)
+	}
+	return items
+}

@@ -1,0 +1,116 @@
+// Package execute owns the running of a plan: it sends the fetches as their
+// turns come, merges the answers into one tree of raw JSON, and projects the
+// client's response from that tree.
+package execute
+
+import (
+	"context"
+	"iter"
+	"log/slog"
+	"slices"
+
+	"tidings/gateway/internal/jsontree"
+	"tidings/gateway/internal/wire"
+	"tidings/gateway/introspection"
+	"tidings/gateway/plan"
+)
+
+// Subgraph is a GraphQL service behind the gateway, in this process or another.
+// The gateway copies the bytes that it is given before it asks for more.
+type Subgraph interface {
+	// Execute returns a whole GraphQL response: {"data":…,"errors":[…]}.
+	Execute(ctx context.Context, r wire.Request) ([]byte, error)
+	// Subscribe yields one response for each event, pulled as the client takes
+	// them. It ends with ctx. An error means that the stream broke.
+	Subscribe(ctx context.Context, r wire.Request) iter.Seq2[[]byte, error]
+}
+
+// Executor runs the plans of one supergraph.
+type Executor struct {
+	// Subgraphs has every subgraph of the supergraph, by name.
+	Subgraphs map[string]Subgraph
+	Schema    *introspection.Schema
+	Logger    *slog.Logger
+}
+
+// Execute runs a query or a mutation, and appends the response to dst.
+func (e *Executor) Execute(ctx context.Context, dst []byte, p *plan.Plan, variables *jsontree.Value) []byte {
+	r := e.newRun(p, variables)
+	r.fetchAll(ctx)
+	return r.respond(dst)
+}
+
+type progress uint8
+
+const (
+	waiting progress = iota
+	started
+	finished
+)
+
+// A run is one execution of a plan. Only the goroutine that owns it touches
+// the tree; others just wait for subgraphs and parse their answers.
+type run struct {
+	*Executor
+	plan      *plan.Plan
+	variables *jsontree.Value
+	progress  []progress
+	data      jsontree.Value
+	errors    wire.Errors
+	halted    bool // a mutation has failed, and the later ones must not run
+}
+
+func (e *Executor) newRun(p *plan.Plan, variables *jsontree.Value) *run {
+	return &run{
+		Executor: e, plan: p, variables: variables,
+		progress: make([]progress, len(p.Fetches)), data: jsontree.Value{Kind: jsontree.Object},
+	}
+}
+
+// fetchAll starts each fetch as soon as those it waits for have been merged.
+func (r *run) fetchAll(ctx context.Context) {
+	var answered chan *call
+	for inFlight := 0; ; {
+		ready := r.ready()
+		if inFlight == 0 && len(ready) == 1 { // With nothing to overlap, spare the goroutine.
+			r.send(ctx, ready[0])
+			r.finish(ready[0])
+			continue
+		}
+		if inFlight += len(ready); inFlight == 0 {
+			return
+		}
+		if answered == nil {
+			answered = make(chan *call, len(r.plan.Fetches))
+		}
+		for _, c := range ready {
+			go func(answered chan<- *call) {
+				r.send(ctx, c)
+				answered <- c
+			}(answered)
+		}
+		r.finish(<-answered)
+		inFlight--
+	}
+}
+
+// ready returns the calls whose turn has come. A fetch that turns out to have
+// nothing to ask is finished at once.
+func (r *run) ready() []*call {
+	var calls []*call
+	for i, fetch := range r.plan.Fetches {
+		if r.progress[i] != waiting || slices.ContainsFunc(fetch.After, func(j int) bool { return r.progress[j] != finished }) {
+			continue
+		}
+		r.halted = r.halted || fetch.Previous != nil && r.bubbles(fetch.Previous)
+		r.progress[i] = finished
+		if r.halted {
+			continue
+		}
+		if c := r.prepare(i); c != nil {
+			r.progress[i] = started
+			calls = append(calls, c)
+		}
+	}
+	return calls
+}

@@ -1,0 +1,145 @@
+package execute
+
+import (
+	"slices"
+
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"tidings/gateway/internal/jsontree"
+	"tidings/gateway/internal/wire"
+	"tidings/gateway/plan"
+)
+
+// respond appends the client's response.
+func (r *run) respond(dst []byte) []byte {
+	p := projection{out: append(dst, `{"data":`...), errors: r.errors}
+	start := len(p.out)
+	if !p.object(&r.data, r.plan.Response) {
+		p.out = append(p.out[:start], "null"...)
+		if len(p.errors) == 0 { // GraphQL allows no null data without an error.
+			p.errors = wire.Errorf(wire.NotFound, "Something that the response cannot do without was not found.")
+		}
+	}
+	if len(p.errors) > 0 {
+		p.out = p.errors.AppendTo(append(p.out, `,"errors":`...))
+	}
+	return append(p.out, '}')
+}
+
+// bubbles reports whether a null in these root fields reaches the top.
+func (r *run) bubbles(shape *plan.Shape) bool {
+	var p projection
+	return !p.object(&r.data, shape)
+}
+
+// A projection writes the response in one pass. When a null bubbles, it cuts
+// the output back to the start of the nearest nullable value.
+type projection struct {
+	out    []byte
+	errors wire.Errors
+	path   []segment
+}
+
+// A segment is a key or, with none, an index. An ast.Path would allocate.
+type segment struct {
+	key   string
+	index int
+}
+
+// value reports false if it must pass a null on to its parent.
+//
+// An absent value makes no error of its own. Either its fetch failed and said
+// so, or its entity is missing or hidden, and those must look alike.
+func (p *projection) value(v *jsontree.Value, f *plan.Field, t *ast.Type) bool {
+	start := len(p.out)
+	switch {
+	case v == nil:
+	case v.Kind == jsontree.Null:
+		if t.NonNull {
+			p.fault("A field that cannot be null was null.")
+		}
+	case p.present(v, f, t):
+		return true
+	}
+	p.out = append(p.out[:start], "null"...)
+	return !t.NonNull
+}
+
+func (p *projection) present(v *jsontree.Value, f *plan.Field, t *ast.Type) bool {
+	switch {
+	case t.Elem != nil:
+		if v.Kind == jsontree.Array {
+			return p.list(v, f, t.Elem)
+		}
+	case f.Shape != nil:
+		if v.Kind == jsontree.Object {
+			return p.object(v, f.Shape)
+		}
+	case f.Hidden == nil || !slices.Contains(f.Hidden, v.Text()):
+		p.out = v.AppendTo(p.out)
+		return true
+	}
+	p.fault("The value does not fit the field's type.")
+	return false
+}
+
+func (p *projection) list(v *jsontree.Value, f *plan.Field, elem *ast.Type) bool {
+	p.out = append(p.out, '[')
+	for i, item := 0, v.First; item != nil; i, item = i+1, item.Next {
+		p.out = jsontree.AppendComma(p.out)
+		if !p.child(segment{index: i}, item, f, elem) {
+			return false
+		}
+	}
+	p.out = append(p.out, ']')
+	return true
+}
+
+func (p *projection) object(v *jsontree.Value, shape *plan.Shape) bool {
+	if shape.Cases != nil {
+		typename := v.Get("__typename")
+		if shape = shape.Cases[typename.Text()]; shape == nil {
+			if typename != nil {
+				p.fault("The value's type is not in the schema.")
+			}
+			return false
+		}
+	}
+	p.out = append(p.out, '{')
+	for i := range shape.Fields {
+		f := &shape.Fields[i]
+		p.out = jsontree.AppendKey(p.out, f.Name)
+		if f.Source == "" {
+			p.out = jsontree.AppendString(p.out, shape.Type)
+		} else if !p.child(segment{key: f.Name}, v.Get(f.Source), f, f.Type) {
+			return false
+		}
+	}
+	p.out = append(p.out, '}')
+	return true
+}
+
+func (p *projection) child(at segment, v *jsontree.Value, f *plan.Field, t *ast.Type) bool {
+	p.path = append(p.path, at)
+	ok := p.value(v, f, t)
+	p.path = p.path[:len(p.path)-1]
+	return ok
+}
+
+// fault reports a bad value, unless an error at or below it has explained it.
+func (p *projection) fault(message string) {
+	err := wire.NewError(wire.Internal, message)
+	for _, at := range p.path {
+		if at.key != "" {
+			err.Path = append(err.Path, ast.PathName(at.key))
+		} else {
+			err.Path = append(err.Path, ast.PathIndex(at.index))
+		}
+	}
+	explained := slices.ContainsFunc(p.errors, func(other wire.Error) bool {
+		return len(other.Path) >= len(err.Path) && slices.Equal(other.Path[:len(err.Path)], err.Path)
+	})
+	if !explained {
+		p.errors = append(p.errors, err)
+	}
+}

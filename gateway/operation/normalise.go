@@ -1,0 +1,172 @@
+package operation
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"tidings/gateway/internal/wire"
+)
+
+// Field is one key of the response, with all its occurrences merged. Types
+// that select the very same thing share one *Field.
+type Field struct {
+	Alias     string // the key in the response
+	Name      string
+	Arguments ast.ArgumentList
+	Type      *ast.Type
+	// Cases has what is selected for each object type that the value can
+	// have. It is nil for a leaf.
+	Cases map[string][]*Field
+}
+
+// Root returns the type on which the operation starts.
+func (op *Operation) Root() *ast.Definition {
+	switch op.Operation {
+	case ast.Mutation:
+		return op.schema.Mutation
+	case ast.Subscription:
+		return op.schema.Subscription
+	default:
+		return op.schema.Query
+	}
+}
+
+// Normalise returns the root fields as they are for one variant.
+func (op *Operation) Normalise(variant Variant) ([]*Field, error) {
+	n := normaliser{schema: op.schema, conditions: op.conditions, variant: variant, merged: map[string]*Field{}}
+	fields, err := n.fields(op.Root(), op.SelectionSet, 1)
+	if err == nil && op.Operation == ast.Subscription && len(fields) != 1 {
+		// gqlparser counts neither aliases nor conditions.
+		return nil, wire.Errorf(wire.ValidationFailed, "A subscription must select exactly one top level field.")
+	}
+	return fields, err
+}
+
+// NormaliseFieldSet returns the fields of a @key or @requires on the given type.
+func NormaliseFieldSet(schema *ast.Schema, on *ast.Definition, set ast.SelectionSet) ([]*Field, error) {
+	n := normaliser{schema: schema, merged: map[string]*Field{}}
+	return n.fields(on, set, 1)
+}
+
+type normaliser struct {
+	schema     *ast.Schema
+	conditions []string
+	variant    Variant
+	merged     map[string]*Field
+	visited    int
+}
+
+// collection groups the occurrences of fields by response key, in order.
+type collection struct {
+	keys      []string
+	fields    map[string][]*ast.Field
+	fragments map[string]bool
+}
+
+func (n *normaliser) fields(on *ast.Definition, set ast.SelectionSet, depth int) ([]*Field, error) {
+	if depth > maxDepth {
+		return nil, wire.Errorf(wire.LimitExceeded, "The operation is more than %d fields deep.", maxDepth)
+	}
+	c := collection{fields: map[string][]*ast.Field{}, fragments: map[string]bool{}}
+	n.collect(&c, on, set)
+	if n.visited > maxSelections {
+		return nil, wire.Errorf(wire.LimitExceeded, "The operation's fragments expand to more than %d selections.", maxSelections)
+	}
+	fields := make([]*Field, len(c.keys))
+	for i, key := range c.keys {
+		var err error
+		if fields[i], err = n.merge(on, c.fields[key], depth); err != nil {
+			return nil, err
+		}
+	}
+	return fields, nil
+}
+
+func (n *normaliser) collect(c *collection, on *ast.Definition, set ast.SelectionSet) {
+	n.visited += len(set)
+	for _, selection := range set {
+		switch s := selection.(type) {
+		case *ast.Field:
+			if n.included(s.Directives) {
+				key := cmp.Or(s.Alias, s.Name)
+				if c.fields[key] == nil {
+					c.keys = append(c.keys, key)
+				}
+				c.fields[key] = append(c.fields[key], s)
+			}
+		case *ast.InlineFragment:
+			if n.included(s.Directives) && Applies(n.schema, s.TypeCondition, on) {
+				n.collect(c, on, s.SelectionSet)
+			}
+		case *ast.FragmentSpread:
+			if s.Definition != nil && !c.fragments[s.Name] && n.included(s.Directives) && Applies(n.schema, s.Definition.TypeCondition, on) {
+				c.fragments[s.Name] = true
+				n.collect(c, on, s.Definition.SelectionSet)
+			}
+		}
+	}
+}
+
+// Applies reports whether a fragment with the type condition holds for a type.
+func Applies(schema *ast.Schema, condition string, on *ast.Definition) bool {
+	return condition == "" || condition == on.Name ||
+		slices.ContainsFunc(schema.GetImplements(on), func(def *ast.Definition) bool { return def.Name == condition })
+}
+
+func (n *normaliser) included(directives ast.DirectiveList) bool {
+	for _, directive := range directives {
+		value := condition(directive)
+		if value == nil {
+			continue
+		}
+		state := value.Raw[0]
+		if value.Kind == ast.Variable {
+			state = n.variant[slices.Index(n.conditions, value.Raw)]
+		}
+		if directive.Name == "skip" && state == isTrue || directive.Name == "include" && state == isFalse {
+			return false
+		}
+	}
+	return true
+}
+
+// merge makes one Field of its occurrences. Remembering the result keeps
+// nested abstract types from multiplying the work.
+func (n *normaliser) merge(on *ast.Definition, occurrences []*ast.Field, depth int) (*Field, error) {
+	first := occurrences[0]
+	fieldType := ast.NonNullNamedType("String", nil)
+	if def := on.Fields.ForName(first.Name); def != nil {
+		fieldType = def.Type
+	} else if first.Name != "__typename" {
+		return nil, fmt.Errorf("type %s has no field %s", on.Name, first.Name)
+	}
+	identity := fmt.Appendf(nil, "%s@%d", fieldType, depth)
+	var below ast.SelectionSet
+	for _, occurrence := range occurrences {
+		identity = strconv.AppendInt(append(identity, ' '), int64(occurrence.Position.Start), 10)
+		below = append(below, occurrence.SelectionSet...)
+	}
+	if field := n.merged[string(identity)]; field != nil {
+		return field, nil
+	}
+
+	field := &Field{Alias: cmp.Or(first.Alias, first.Name), Name: first.Name, Arguments: first.Arguments, Type: fieldType}
+	if def := n.schema.Types[fieldType.Name()]; def.IsCompositeType() {
+		field.Cases = map[string][]*Field{}
+		for _, member := range n.schema.GetPossibleTypes(def) {
+			if member.Kind != ast.Object {
+				continue
+			}
+			var err error
+			if field.Cases[member.Name], err = n.fields(member, below, depth+1); err != nil {
+				return nil, err
+			}
+		}
+	}
+	n.merged[string(identity)] = field
+	return field, nil
+}

@@ -1,0 +1,108 @@
+// Package operation owns a client's operation before it is planned: parsing,
+// validation, the limits on its size, the checking of its variables, and its
+// normal form, which has no fragments and no conditions.
+package operation
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+	"github.com/vektah/gqlparser/v2/lexer"
+	"github.com/vektah/gqlparser/v2/parser"
+	"github.com/vektah/gqlparser/v2/validator"
+
+	"tidings/gateway/internal/wire"
+)
+
+const (
+	maxTokens     = 15_000
+	maxDepth      = 40
+	maxSelections = 100_000 // visited while expanding fragments, for every possible type
+	maxErrors     = 20
+)
+
+// Operation is a valid operation. It never changes, so requests can share it.
+type Operation struct {
+	*ast.OperationDefinition
+
+	schema     *ast.Schema
+	conditions []string // the variables that @skip and @include read
+}
+
+// Parse validates a document and picks one of its operations. Its error is a
+// wire.Errors, as are all in this package.
+func Parse(schema *ast.Schema, query, name string) (*Operation, error) {
+	source := &ast.Source{Input: query}
+	if tooManyTokens(source) {
+		return nil, wire.Errorf(wire.LimitExceeded, "The document has more than %d tokens.", maxTokens)
+	}
+	doc, err := parser.ParseQuery(source)
+	if err != nil {
+		var syntax *gqlerror.Error
+		if !errors.As(err, &syntax) {
+			syntax = gqlerror.Wrap(err)
+		}
+		return nil, located(wire.ParseFailed, gqlerror.List{syntax})
+	}
+	op := &Operation{schema: schema}
+	rules := validationRules()
+	rules.AddRule("Conditions", op.noteConditions)
+	if errs := validator.ValidateWithRules(schema, doc, rules); len(errs) > 0 {
+		return nil, located(wire.ValidationFailed, errs)
+	}
+	if op.OperationDefinition, err = pick(doc.Operations, name); err != nil {
+		return nil, err
+	}
+	return op, nil
+}
+
+func tooManyTokens(source *ast.Source) bool {
+	tokens := lexer.New(source)
+	for range maxTokens + 1 {
+		if token, err := tokens.ReadToken(); err != nil || token.Kind == lexer.EOF {
+			return false
+		}
+	}
+	return true
+}
+
+func pick(operations ast.OperationList, name string) (*ast.OperationDefinition, error) {
+	switch op := operations.ForName(name); {
+	case op != nil:
+		return op, nil
+	case len(operations) == 0:
+		return nil, wire.Errorf(wire.ValidationFailed, "The document has no operation.")
+	case name == "":
+		return nil, wire.Errorf(wire.ValidationFailed, "The document has several operations: choose one with operationName.")
+	default:
+		return nil, wire.Errorf(wire.ValidationFailed, "The document has no operation named %q.", name)
+	}
+}
+
+func located(code string, list gqlerror.List) wire.Errors {
+	errs := make(wire.Errors, min(len(list), maxErrors))
+	for i := range errs {
+		errs[i] = wire.NewError(code, list[i].Message)
+		errs[i].Locations = list[i].Locations
+	}
+	return errs
+}
+
+// noteConditions rides on the validator's walk, and finds no fault.
+func (op *Operation) noteConditions(events *validator.Events, _ validator.AddErrFunc) {
+	events.OnDirective(func(_ *validator.Walker, directive *ast.Directive) {
+		if value := condition(directive); value != nil && value.Kind == ast.Variable && !slices.Contains(op.conditions, value.Raw) {
+			op.conditions = append(op.conditions, value.Raw)
+		}
+	})
+}
+
+// condition returns the "if" of a @skip or @include, and nil for other directives.
+func condition(directive *ast.Directive) *ast.Value {
+	if arg := directive.Arguments.ForName("if"); arg != nil && (directive.Name == "skip" || directive.Name == "include") {
+		return arg.Value
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"tidings/gateway/operation"
+	"tidings/gateway/supergraph"
+)
+
+// maxHops bounds the chain of new fetches that one field may need.
+const maxHops = 16
+
+// route makes sure that some step selects the field.
+func (p *planner) route(at *site, f *operation.Field) (*slot, error) {
+	s := at.slot(f)
+	if s.step != nil {
+		return s, nil
+	}
+	v := at.nearest(f)
+	if v == nil {
+		doors := at.doors(f)
+		slices.SortStableFunc(doors, func(a, b door) int { return p.coverage(b, f) - p.coverage(a, f) })
+		var err error
+		if v, err = p.enter(at, doors...); err != nil {
+			return nil, fmt.Errorf("route %s.%s: %w", at.def.Name, f.Name, err)
+		}
+	}
+	if s.step == nil { // A key on the way may have been this very field.
+		s.selectIn(v)
+	}
+	return s, nil
+}
+
+// coverage counts the fields under f that need no further hop behind a door.
+func (p *planner) coverage(d door, f *operation.Field) int {
+	n := 0
+	for typeName, fields := range f.Cases {
+		for _, below := range fields {
+			if resolvesUnaided(p.graph.Node(typeName, d.node.Subgraph), below) {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// enter opens whichever door takes the fewest hops; of equals, the first.
+func (p *planner) enter(at *site, doors ...door) (*visit, error) {
+	s := search{planner: p, known: map[attempt]*way{}}
+	for hops := range maxHops {
+		for _, d := range doors {
+			if w := s.way(at, d, hops); w != nil {
+				return p.open(at, d, w)
+			}
+		}
+	}
+	if s.err != nil {
+		return nil, s.err
+	}
+	return nil, fmt.Errorf("no subgraph that resolves it can be reached for %s", at.def.Name)
+}
+
+func (p *planner) open(at *site, d door, w *way) (*visit, error) {
+	if v := at.visitThrough(d); v != nil {
+		return v, nil
+	}
+	at.entering = append(at.entering, d)
+	defer func() { at.entering = at.entering[:len(at.entering)-1] }()
+
+	if w.parent.node != nil {
+		above, err := p.enter(at.parent.site, w.parent)
+		if err != nil {
+			return nil, err
+		}
+		at.parent.selectIn(above)
+		return at.visitThrough(d), nil
+	}
+
+	after := at.origin()
+	var entity *entity
+	if w.key != "" {
+		var err error
+		if entity, err = p.represent(at, d, w.key, &after); err != nil {
+			return nil, err
+		}
+	}
+	next := p.newStep(at, d.node.Subgraph, after)
+	next.entity = entity
+	v := &visit{door: d, step: next, selection: next.selection}
+	at.visits = append(at.visits, v)
+	return v, nil
+}
+
+// represent plans the key and the required fields, as it would a client's.
+func (p *planner) represent(at *site, d door, key string, uses *stepSet) (*entity, error) {
+	keyFields, err := p.fieldSet(at, key, "")
+	if err != nil {
+		return nil, err
+	}
+	fields, err := p.fieldSet(at, key, d.requires)
+	if err != nil {
+		return nil, err
+	}
+	shape, err := p.object(at, fields, uses)
+	if err != nil {
+		return nil, err
+	}
+	shape.Type = d.node.Type
+	return &entity{fieldSet: key + " " + d.requires, representation: shape, keyFields: len(keyFields)}, nil
+}
+
+func (p *planner) fieldSet(at *site, key, requires string) ([]*operation.Field, error) {
+	id := [2]string{at.def.Name, key + " " + requires}
+	if fields, ok := p.fieldSets[id]; ok {
+		return fields, nil
+	}
+	set, err := supergraph.ParseFieldSet(id[1])
+	if err != nil {
+		return nil, err
+	}
+	fields, err := operation.NormaliseFieldSet(p.graph.Full, at.def, set)
+	if err != nil {
+		return nil, err
+	}
+	p.fieldSets[id] = fields
+	return fields, nil
+}

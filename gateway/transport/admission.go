@@ -1,0 +1,106 @@
+package transport
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"tidings/gateway/internal/jsontree"
+	"tidings/gateway/internal/wire"
+)
+
+// Caller is who sent a request or opened a socket.
+type Caller struct {
+	// Header has the request's headers. For a socket they are overlaid with the
+	// string members of Init, and then with those of its "headers" object.
+	Header     http.Header
+	RemoteAddr string
+	// Init is the payload of a socket's connection_init.
+	Init json.RawMessage
+}
+
+type callerKey struct{}
+
+// CallerFrom returns the caller on whose behalf an operation runs.
+func CallerFrom(ctx context.Context) Caller {
+	caller, _ := ctx.Value(callerKey{}).(Caller)
+	return caller
+}
+
+// Refusal is the error by which Admit and Permit choose the answer.
+type Refusal struct {
+	// Status is the HTTP status, 403 if unset.
+	Status int
+	// Code is the error's extensions.code.
+	Code, Message string
+	// RetryAfter, if set, becomes Retry-After and extensions.retryAfter.
+	RetryAfter time.Duration
+}
+
+func (r *Refusal) Error() string { return r.Message }
+
+func (r *Refusal) status() int { return cmp.Or(r.Status, http.StatusForbidden) }
+
+func (r *Refusal) retrySeconds() int { return int((r.RetryAfter + time.Second - 1) / time.Second) }
+
+func (r *Refusal) errors() wire.Errors {
+	err := wire.NewError(r.Code, r.Message)
+	if r.RetryAfter > 0 {
+		err.Extensions = fmt.Appendf(nil, `{"code":%s,"retryAfter":%d}`, jsontree.AppendString(nil, r.Code), r.retrySeconds())
+	}
+	return wire.Errors{err}
+}
+
+func (s *Server) admit(ctx context.Context, caller Caller) (context.Context, *Refusal) {
+	admitted, err := s.config.Admit(ctx, caller)
+	if err != nil {
+		return nil, s.refusal(ctx, err)
+	}
+	return context.WithValue(admitted, callerKey{}, caller), nil
+}
+
+// refusal keeps an unexpected error's text from the client.
+func (s *Server) refusal(ctx context.Context, err error) *Refusal {
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return refusal
+	}
+	if ctx.Err() == nil {
+		s.config.Logger.ErrorContext(ctx, "request failed", "error", err)
+	}
+	return &Refusal{Status: http.StatusInternalServerError, Code: wire.Internal, Message: "Internal error."}
+}
+
+// socketCaller lets the init payload stand in for the headers that a browser
+// cannot set on a WebSocket.
+func socketCaller(r *http.Request, init json.RawMessage) (Caller, bool) {
+	caller := Caller{Header: r.Header.Clone(), RemoteAddr: r.RemoteAddr, Init: init}
+	if len(init) == 0 {
+		return caller, true
+	}
+	payload, err := jsontree.Parse(init)
+	if err != nil || !payload.IsNull() && !payload.Is(jsontree.Object) {
+		return Caller{}, false
+	}
+	for _, object := range []*jsontree.Value{payload, payload.Get("headers")} {
+		if !object.Is(jsontree.Object) {
+			continue
+		}
+		for member := object.First; member != nil; member = member.Next {
+			// Only the proxy in front may say where a connection came from.
+			if member.Is(jsontree.String) && !setByProxy(member.Key) {
+				caller.Header.Set(member.Key, member.Text())
+			}
+		}
+	}
+	return caller, true
+}
+
+func setByProxy(name string) bool {
+	name = http.CanonicalHeaderKey(name)
+	return name == "Forwarded" || name == "X-Real-Ip" || strings.HasPrefix(name, "X-Forwarded-")
+}

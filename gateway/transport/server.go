@@ -1,0 +1,151 @@
+// Package transport owns the protocols that clients speak: GraphQL over HTTP,
+// graphql-transport-ws and graphql-sse. All three admit callers and prepare
+// operations in the same way, so no rule can be dodged by changing protocol.
+package transport
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"tidings/gateway/execute"
+	"tidings/gateway/internal/wire"
+)
+
+const (
+	maxRequestBytes = 1 << 20
+	maxPooledBytes  = 256 << 10
+)
+
+// Operation is a request that is ready to run.
+type Operation interface {
+	Kind() ast.Operation
+	// Execute appends the response to a query or mutation.
+	Execute(ctx context.Context, dst []byte) []byte
+	// Subscribe behaves as execute.Executor's does.
+	Subscribe(ctx context.Context, emit func(execute.Event) error) error
+}
+
+// Config is what a Server needs. Every field is required.
+type Config struct {
+	// Prepare's error is shown to the client if it is a wire.Errors.
+	Prepare func(wire.Request) (Operation, error)
+	Admit   func(context.Context, Caller) (context.Context, error)
+	Permit  func(context.Context) error
+	Logger  *slog.Logger
+	Timing  Timing
+}
+
+// Timing has the deadlines that rid the server of slow and vanished clients.
+type Timing struct {
+	// Init is how long a socket may take to send connection_init.
+	Init time.Duration
+	// Write is how long a client may take to accept a message or answer a ping.
+	Write time.Duration
+	// KeepAlive is the time between pings, or between comments on an SSE stream.
+	KeepAlive time.Duration
+}
+
+// Server serves GraphQL on whatever path it is mounted at.
+type Server struct {
+	config  Config
+	buffers sync.Pool
+
+	mu       sync.Mutex // orders the start of a stream against Close
+	closing  context.Context
+	shutDown context.CancelFunc
+	streams  sync.WaitGroup
+}
+
+// NewServer returns a Server, which must be closed.
+func NewServer(config Config) *Server {
+	s := &Server{config: config, buffers: sync.Pool{New: func() any { return new([]byte) }}}
+	s.closing, s.shutDown = context.WithCancel(context.Background())
+	return s
+}
+
+// ServeHTTP picks the protocol.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
+		s.serveSocket(w, r)
+	} else {
+		s.serveRequest(w, r)
+	}
+}
+
+// Close ends the open streams, waits for them, and refuses new ones.
+func (s *Server) Close() {
+	s.mu.Lock()
+	s.shutDown()
+	s.mu.Unlock()
+	s.streams.Wait()
+}
+
+// startStream counts a stream, which must call s.streams.Done when it ends.
+func (s *Server) startStream() *Refusal {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closing.Err() != nil {
+		return &Refusal{Status: http.StatusServiceUnavailable, Code: wire.Unavailable, Message: "The server is shutting down."}
+	}
+	s.streams.Add(1)
+	return nil
+}
+
+// prepare is the way of every operation, on every protocol.
+func (s *Server) prepare(ctx context.Context, request wire.Request) (Operation, wire.Errors, *Refusal) {
+	if err := s.config.Permit(ctx); err != nil {
+		return nil, nil, s.refusal(ctx, err)
+	}
+	op, err := s.config.Prepare(request)
+	if invalid, ok := errors.AsType[wire.Errors](err); ok {
+		return nil, invalid, nil
+	}
+	if err != nil {
+		return nil, nil, s.refusal(ctx, err)
+	}
+	return op, nil, nil
+}
+
+// send builds a message in a pooled buffer, which it holds only while it
+// writes, so that an idle stream holds none.
+func (s *Server) send(prefix string, body execute.Event, suffix string, write func([]byte) error) error {
+	buffer, _ := s.buffers.Get().(*[]byte)
+	*buffer = append(body(append((*buffer)[:0], prefix...)), suffix...)
+	err := write(*buffer)
+	if cap(*buffer) <= maxPooledBytes {
+		s.buffers.Put(buffer)
+	}
+	return err
+}
+
+// run emits every response to an operation of any kind.
+func run(ctx context.Context, op Operation, emit func(execute.Event) error) error {
+	if op.Kind() == ast.Subscription {
+		return op.Subscribe(ctx, emit)
+	}
+	return emit(func(dst []byte) []byte { return op.Execute(ctx, dst) })
+}
+
+// every calls tick at intervals, with no goroutine in between, until ctx ends.
+func every(ctx context.Context, interval time.Duration, tick func()) {
+	var mu sync.Mutex
+	var timer *time.Timer
+	mu.Lock()
+	defer mu.Unlock()
+	timer = time.AfterFunc(interval, func() {
+		tick()
+		mu.Lock()
+		defer mu.Unlock()
+		if ctx.Err() == nil {
+			timer.Reset(interval)
+		}
+	})
+	context.AfterFunc(ctx, func() { timer.Stop() })
+}

@@ -1,0 +1,103 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+
+	"tidings/gateway/execute"
+	"tidings/gateway/internal/jsontree"
+	"tidings/gateway/internal/wire"
+)
+
+const maxSocketOperations = 100
+
+// start runs an operation beside the others of the socket.
+func (k *socket) start(connection, admitted context.Context, message wire.Message) {
+	request, malformed := decodeRequest(message.Payload)
+	if malformed != nil {
+		k.close(wire.CloseBadRequest, malformed.Message)
+		return
+	}
+	k.operationsMu.Lock()
+	_, duplicate := k.operations[message.ID]
+	full := len(k.operations) >= maxSocketOperations
+	k.operationsMu.Unlock()
+	switch {
+	case duplicate:
+		k.close(wire.CloseDuplicateID, "Subscriber for "+message.ID+" already exists")
+		return
+	case full:
+		k.end(admitted, message.ID, wire.Errorf(wire.LimitExceeded, "A socket can run at most %d operations at once.", maxSocketOperations))
+		return
+	}
+
+	ctx, cancel := context.WithCancel(admitted)
+	k.operationsMu.Lock()
+	k.operations[message.ID] = cancel
+	k.operationsMu.Unlock()
+	k.workers.Go(func() {
+		defer cancel()
+		defer context.AfterFunc(connection, cancel)() // in case Admit's context is not the connection's child
+		err := k.operate(ctx, message.ID, request)
+		if k.release(ctx, message.ID) {
+			k.end(ctx, message.ID, err)
+		}
+	})
+}
+
+func (k *socket) operate(ctx context.Context, id string, request wire.Request) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			k.config.Logger.ErrorContext(ctx, "operation panicked", "panic", cause, "stack", string(debug.Stack()))
+			err = wire.Errorf(wire.Internal, "Internal error.")
+		}
+	}()
+	op, invalid, refusal := k.prepare(ctx, request)
+	if refusal != nil {
+		return refusal.errors()
+	}
+	if invalid != nil {
+		return invalid
+	}
+	prefix := string(envelope(id, wire.MessageNext)) + `,"payload":`
+	return run(ctx, op, func(event execute.Event) error {
+		return k.send(prefix, event, "}", func(message []byte) error { return k.write(ctx, message) })
+	})
+}
+
+// stop ends an operation that the client has completed.
+func (k *socket) stop(id string) {
+	k.operationsMu.Lock()
+	defer k.operationsMu.Unlock()
+	if cancel := k.operations[id]; cancel != nil {
+		cancel()
+		delete(k.operations, id)
+	}
+}
+
+// release frees an id before the client hears that it is free. It reports false
+// for a cancelled operation, whose id may already belong to another.
+func (k *socket) release(ctx context.Context, id string) bool {
+	k.operationsMu.Lock()
+	defer k.operationsMu.Unlock()
+	if ctx.Err() != nil {
+		return false
+	}
+	delete(k.operations, id)
+	return true
+}
+
+// end tells the client how an operation ended. Any other error is the socket's own.
+func (k *socket) end(ctx context.Context, id string, err error) {
+	if shown, ok := errors.AsType[wire.Errors](err); ok {
+		_ = k.write(ctx, append(shown.AppendTo(append(envelope(id, wire.MessageError), `,"payload":`...)), '}'))
+	} else if err == nil {
+		_ = k.write(ctx, append(envelope(id, wire.MessageComplete), '}'))
+	}
+}
+
+// envelope begins a message, and leaves its object open.
+func envelope(id, kind string) []byte {
+	return jsontree.AppendString(append(jsontree.AppendString([]byte(`{"id":`), id), `,"type":`...), kind)
+}
