@@ -1,0 +1,88 @@
+package gateway_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"github.com/vektah/gqlparser/v2"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"tidings/gateway"
+	"tidings/gateway/supergraph"
+)
+
+func TestRandomQueriesMatchOneUnfederatedService(t *testing.T) {
+	s := newShop(t)
+	graph, err := supergraph.Load(supergraphSDL(t))
+	require.NoError(t, err)
+	whole := &service{t, "the whole API", graph.Public, s}
+	g := generator{graph.Public, rand.New(rand.NewPCG(1, 2))}
+
+	for compared := 0; compared < 500; {
+		query := g.selection(graph.Public.Query, 5)
+		if _, errs := gqlparser.LoadQueryWithRules(graph.Public, query, nil); errs != nil {
+			continue // Its aliases clash.
+		}
+		compared++
+		want := strings.Replace(string(whole.respond(gateway.Request{Query: query}, s.root)), `,"errors":null`, "", 1)
+		if got := s.ask(query); got != want {
+			plan, err := s.gateway.Plan(query, "")
+			require.Equal(t, want, got, "%s\n%s%v", query, plan, err)
+		}
+	}
+}
+
+type generator struct {
+	schema *ast.Schema
+	*rand.Rand
+}
+
+func oneOf[T any](g generator, choices ...T) T { return choices[g.IntN(len(choices))] }
+
+func (g generator) selection(def *ast.Definition, depth int) string {
+	var parts []string
+	for range 1 + g.IntN(4) {
+		if def.IsAbstractType() && g.IntN(2) == 0 || g.IntN(10) == 0 {
+			on := oneOf(g, g.schema.GetPossibleTypes(def)...)
+			if above := g.schema.GetImplements(on); len(above) > 0 && g.IntN(3) == 0 {
+				on = oneOf(g, above...)
+			}
+			parts = append(parts, "... on", on.Name, g.selection(on, depth-1))
+		} else {
+			parts = append(parts, g.field(def, depth))
+		}
+	}
+	return "{ " + strings.Join(parts, " ") + " }"
+}
+
+func (g generator) field(def *ast.Definition, depth int) string {
+	if len(def.Fields) == 0 {
+		return "__typename"
+	}
+	field := oneOf(g, def.Fields...)
+	below := g.schema.Types[field.Type.Name()]
+	if field.Name == "echo" || strings.HasPrefix(field.Name, "__") || below.IsCompositeType() && depth <= 0 {
+		return "__typename"
+	}
+	text := field.Name
+	if g.IntN(5) == 0 { // The names of keys make the likeliest clashes.
+		text = oneOf(g, "id", "sku", "maker", "email", "price", "id_1", "x") + ": " + text
+	}
+	switch field.Name {
+	case "node":
+		text += fmt.Sprintf("(id: %q)", oneOf(g, "p1", "c1", "r2", "none"))
+	case "product":
+		if len(field.Arguments) > 0 {
+			text += fmt.Sprintf("(id: %q)", oneOf(g, "p1", "p2", "none"))
+		}
+	case "price":
+		text += oneOf(g, "", "(currency: EUR)")
+	}
+	if below.IsCompositeType() {
+		text += " " + g.selection(below, depth-1)
+	}
+	return text
+}
