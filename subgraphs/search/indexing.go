@@ -1,0 +1,92 @@
+package search
+
+import (
+	"context"
+
+	"tidings/internal/events"
+	"tidings/internal/id"
+	"tidings/internal/text"
+)
+
+const reindexBatch = 200
+
+// Consumers keep the index current. An event only names what to read again, and the version that
+// is read settles any race, so neither the order of events nor their repeats matter.
+func (s *Service) Consumers() []events.Consumer {
+	return []events.Consumer{{
+		Name: "search.index", Concurrency: 16,
+		Handlers: []events.Handler{
+			events.On(func(ctx context.Context, _ events.Event, change events.PostChanged) error {
+				return s.indexPosts(ctx, []id.ID{change.PostID})
+			}),
+			events.On(func(ctx context.Context, _ events.Event, change events.UserChanged) error {
+				return s.indexProfiles(ctx, []id.ID{change.UserID})
+			}),
+		},
+	}}
+}
+
+// Reindex indexes every profile and post again, in place, so search keeps answering. It tells
+// advance the size of each batch that it finishes.
+func (s *Service) Reindex(ctx context.Context, advance func(done int)) error {
+	if err := walk(ctx, s.deps.Profiles.Scan, s.indexProfiles, advance); err != nil {
+		return err
+	}
+	return walk(ctx, s.deps.Posts.Scan, s.indexPosts, advance)
+}
+
+func walk(ctx context.Context, scan func(context.Context, id.ID, int) ([]id.ID, error), index func(context.Context, []id.ID) error, advance func(int)) error {
+	for after := id.ID(""); ; {
+		ids, err := scan(ctx, after, reindexBatch)
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		if err := index(ctx, ids); err != nil {
+			return err
+		}
+		advance(len(ids))
+		after = ids[len(ids)-1]
+	}
+}
+
+// indexPosts takes posts of every visibility: who may see one is decided when it is found.
+func (s *Service) indexPosts(ctx context.Context, ids []id.ID) error {
+	posts, err := s.deps.Posts.Read(ctx, ids)
+	if err != nil {
+		return err
+	}
+	documents := make([]PostDocument, len(posts))
+	for i, post := range posts {
+		documents[i] = post.document()
+	}
+	return s.deps.Index.PutPosts(ctx, documents)
+}
+
+func (p Post) document() PostDocument {
+	document := PostDocument{ID: p.ID, AuthorID: p.AuthorID, Version: p.Version}
+	if p.Deleted {
+		return document
+	}
+	document.Terms = terms(fold(p.Text))
+	for _, tag := range p.Hashtags {
+		if term := tagTerm(fold(tag)); term != "" {
+			document.Tags = append(document.Tags, term)
+		}
+	}
+	return document
+}
+
+func (s *Service) indexProfiles(ctx context.Context, ids []id.ID) error {
+	profiles, err := s.deps.Profiles.Read(ctx, ids)
+	if err != nil {
+		return err
+	}
+	documents := make([]ProfileDocument, len(profiles))
+	for i, p := range profiles {
+		documents[i] = ProfileDocument{
+			ID: p.ID, Version: p.Version, Handle: text.HandleKey(p.Handle),
+			Terms: withPrefixes(terms(fold(p.Handle + " " + p.DisplayName))),
+		}
+	}
+	return s.deps.Index.PutProfiles(ctx, documents)
+}

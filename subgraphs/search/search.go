@@ -1,0 +1,59 @@
+// Package search owns finding posts and accounts. It parses queries and analyses text itself, so an
+// engine only ever matches terms, and every engine gives the same answers.
+package search
+
+import (
+	"context"
+
+	"tidings/internal/auth"
+	"tidings/internal/id"
+	"tidings/internal/relation"
+)
+
+// Post is what is indexed of a post.
+type Post struct {
+	ID, AuthorID id.ID
+	Text         string
+	Hashtags     []string // As typed, without the #.
+	Version      int64
+	Deleted      bool
+}
+
+// Profile is what is indexed of an account.
+type Profile struct {
+	ID                  id.ID
+	Handle, DisplayName string
+	Version             int64
+}
+
+// Posts is what this subgraph asks of the feed subgraph.
+type Posts interface {
+	// Visible tells which of the posts the viewer may see.
+	Visible(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]bool, error)
+	// Read returns the posts as they are now, deleted ones included.
+	Read(ctx context.Context, ids []id.ID) ([]Post, error)
+	// Scan returns post IDs above after, in ascending order, deleted ones included.
+	Scan(ctx context.Context, after id.ID, limit int) ([]id.ID, error)
+}
+
+// Profiles is what this subgraph asks of the users subgraph.
+type Profiles interface {
+	// Read returns the profiles as they are now.
+	Read(ctx context.Context, ids []id.ID) ([]Profile, error)
+	// Scan returns account IDs above after, in ascending order.
+	Scan(ctx context.Context, after id.ID, limit int) ([]id.ID, error)
+}
+
+// Deps is what a Service needs.
+type Deps struct {
+	Index     Index
+	Posts     Posts
+	Profiles  Profiles
+	Relations relation.Reader
+}
+
+// Service holds the rules of search.
+type Service struct{ deps Deps }
+
+// New returns a Service.
+func New(deps Deps) *Service { return &Service{deps: deps} }
