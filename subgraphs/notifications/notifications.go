@@ -1,0 +1,61 @@
+// Package notifications owns each account's inbox. What is stored is acts, one for each actor. A
+// notification is what the viewer may see of a group of them, worked out when it is read.
+package notifications
+
+import (
+	"context"
+	"time"
+
+	"tidings/internal/auth"
+	"tidings/internal/id"
+	"tidings/internal/relation"
+)
+
+// Kind is what the actors of a notification did. Its values are stored, and are those of the API.
+type Kind string
+
+// The kinds of notification.
+const (
+	Follow  Kind = "FOLLOW"
+	Like    Kind = "LIKE"
+	Repost  Kind = "REPOST"
+	Quote   Kind = "QUOTE"
+	Reply   Kind = "REPLY"
+	Mention Kind = "MENTION"
+)
+
+// Notification is a group of acts as its recipient sees it.
+type Notification struct {
+	ID        id.ID
+	Kind      Kind
+	ActorIDs  []id.ID // The latest first.
+	PostID    id.ID   // Empty for a follow.
+	Read      bool
+	UpdatedAt time.Time
+}
+
+// ActorCount returns how many actors there are to show.
+func (n *Notification) ActorCount() int { return len(n.ActorIDs) }
+
+// IsEntity marks a federation entity.
+func (Notification) IsEntity() {}
+
+// Posts is what this subgraph asks of the feed subgraph.
+type Posts interface {
+	// Visible tells which of the posts the viewer may see.
+	Visible(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]bool, error)
+}
+
+// Deps is what a Service needs.
+type Deps struct {
+	Store     Store
+	Posts     Posts
+	Relations relation.Reader
+	IDs       *id.Source
+}
+
+// Service holds the rules of notifications.
+type Service struct{ deps Deps }
+
+// New returns a Service.
+func New(deps Deps) *Service { return &Service{deps: deps} }

@@ -1,0 +1,87 @@
+package notifications
+
+import (
+	"context"
+	"crypto/sha256"
+	"slices"
+
+	"github.com/oklog/ulid/v2"
+
+	"tidings/internal/events"
+	"tidings/internal/id"
+)
+
+const maxMentions = 50
+
+// Consumers turn events into acts.
+func (s *Service) Consumers() []events.Consumer {
+	return []events.Consumer{{
+		Name: "notifications.record", Concurrency: 16,
+		Handlers: []events.Handler{
+			events.On(s.followChanged),
+			events.On(s.postChanged),
+			events.On(func(ctx context.Context, event events.Event, like events.LikeChanged) error {
+				return s.reactionChanged(ctx, event, Like, events.Reaction(like))
+			}),
+			events.On(func(ctx context.Context, event events.Event, repost events.RepostChanged) error {
+				return s.reactionChanged(ctx, event, Repost, events.Reaction(repost))
+			}),
+		},
+	}}
+}
+
+// followChanged does not group follows: with no post to end it, the group would grow for ever.
+func (s *Service) followChanged(ctx context.Context, event events.Event, follow events.FollowChanged) error {
+	return s.record(ctx, Act{
+		NotificationID: groupID(follow.FolloweeID, "follow", follow.FollowerID),
+		RecipientID:    follow.FolloweeID, ActorID: follow.FollowerID,
+		Kind: Follow, Active: follow.Active, Version: event.Version,
+	})
+}
+
+func (s *Service) reactionChanged(ctx context.Context, event events.Event, kind Kind, reaction events.Reaction) error {
+	return s.record(ctx, Act{
+		NotificationID: groupID(reaction.AuthorID, string(kind), reaction.PostID),
+		RecipientID:    reaction.AuthorID, ActorID: reaction.UserID,
+		Kind: kind, PostID: reaction.PostID, Active: reaction.Active, Version: event.Version,
+	})
+}
+
+func (s *Service) postChanged(ctx context.Context, event events.Event, post events.PostChanged) error {
+	if post.Deleted {
+		return s.deps.Store.RemovePost(ctx, post.PostID)
+	}
+	var acts []Act
+	tell := func(recipient id.ID, kind Kind) {
+		if recipient != "" && !slices.ContainsFunc(acts, func(a Act) bool { return a.RecipientID == recipient }) {
+			acts = append(acts, Act{
+				NotificationID: groupID(recipient, "post", post.PostID),
+				RecipientID:    recipient, ActorID: post.AuthorID,
+				Kind: kind, PostID: post.PostID, Active: true, Version: event.Version,
+			})
+		}
+	}
+	tell(post.ReplyToAuthorID, Reply)
+	tell(post.QuoteAuthorID, Quote)
+	for _, mentioned := range post.MentionIDs[:min(len(post.MentionIDs), maxMentions)] {
+		tell(mentioned, Mention)
+	}
+	return s.record(ctx, acts...)
+}
+
+// record leaves out what accounts do to themselves. An act that is undone and done again returns to
+// its first position, so toggling neither moves a notification up nor makes it unread.
+func (s *Service) record(ctx context.Context, acts ...Act) error {
+	acts = slices.DeleteFunc(acts, func(a Act) bool { return a.ActorID == a.RecipientID })
+	if len(acts) == 0 {
+		return nil
+	}
+	return s.deps.Store.Record(ctx, acts, s.deps.IDs.Key)
+}
+
+// groupID derives a notification's ID from what it is about, so that workers agree on it without
+// asking a store. Stored acts depend on it never changing.
+func groupID(recipient id.ID, topic string, subject id.ID) id.ID {
+	sum := sha256.Sum256([]byte(string(recipient) + " " + topic + " " + string(subject)))
+	return id.Of(id.Notification, ulid.ULID(sum[:]).String())
+}

@@ -1,0 +1,64 @@
+package notifications
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"tidings/internal/auth"
+	"tidings/internal/id"
+)
+
+// maxActors bounds how many of a notification's acts are looked at.
+const maxActors = 1000
+
+// Visible tells which of the notifications the viewer may see.
+func (s *Service) Visible(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]bool, error) {
+	return s.anyShown(ctx, viewer, ids, "")
+}
+
+// anyShown tells which of the notifications show an act above a position. The latest act nearly
+// always settles it, so only the others are read in full.
+func (s *Service) anyShown(ctx context.Context, viewer auth.Viewer, ids []id.ID, above string) (map[id.ID]bool, error) {
+	found := make(map[id.ID]bool, len(ids))
+	for _, depth := range []int{1, maxActors} {
+		open := slices.DeleteFunc(slices.Clone(ids), func(i id.ID) bool { return found[i] })
+		groups, err := s.shown(ctx, viewer, open, above, depth)
+		if err != nil {
+			return nil, err
+		}
+		for notification := range groups {
+			found[notification] = true
+		}
+	}
+	return found, nil
+}
+
+// shown returns what the viewer may see of the latest acts of each notification, and leaves out the
+// notifications of which that is nothing.
+func (s *Service) shown(ctx context.Context, viewer auth.Viewer, ids []id.ID, above string, depth int) (map[id.ID][]Act, error) {
+	if !viewer.SignedIn() || len(ids) == 0 {
+		return nil, nil
+	}
+	groups, err := s.deps.Store.Acts(ctx, viewer.UserID, ids, above, depth)
+	if err != nil || len(groups) == 0 {
+		return nil, err
+	}
+	all := slices.Concat(slices.Collect(maps.Values(groups))...)
+	relations, err := s.deps.Relations.Relations(ctx, viewer.UserID, id.Each(all, func(a Act) id.ID { return a.ActorID }))
+	if err != nil {
+		return nil, err
+	}
+	posts, err := s.deps.Posts.Visible(ctx, viewer, id.Each(all, func(a Act) id.ID { return a.PostID }))
+	if err != nil {
+		return nil, err
+	}
+	hidden := func(a Act) bool { return relations[a.ActorID].Severed() || a.PostID != "" && !posts[a.PostID] }
+	shown := make(map[id.ID][]Act, len(groups))
+	for notification, acts := range groups {
+		if acts = slices.DeleteFunc(acts, hidden); len(acts) > 0 {
+			shown[notification] = acts
+		}
+	}
+	return shown, nil
+}
