@@ -19,19 +19,6 @@ func Objects[V any](batch Batch[*V]) Batch[*V] {
 	}
 }
 
-// Pages wraps a batch so that the objects on all the pages it loads form one cohort.
-func Pages[V any](batch Batch[page.Page[*V]]) Batch[page.Page[*V]] {
-	return func(ctx context.Context, keys []id.ID) (map[id.ID]page.Page[*V], error) {
-		pages, err := batch(ctx, keys)
-		var objects []*V
-		for _, p := range pages {
-			objects = append(objects, p.Nodes()...)
-		}
-		Together(ctx, objects)
-		return pages, err
-	}
-}
-
 // Entities answers a federation entity resolver with one batch. gqlgen matches its answers by
 // position, so one that is missing or hidden is nil, never left out.
 func Entities[R, V any](ctx context.Context, representations []R, key func(R) id.ID, batch Batch[*V]) ([]*V, error) {
@@ -59,9 +46,43 @@ func AsViewer[V any](read func(context.Context, auth.Viewer, []id.ID) (map[id.ID
 	}
 }
 
-// Paged binds a service's read of several lists to one request, and to the viewer.
-func Paged[V any](request page.Request, read func(context.Context, auth.Viewer, []id.ID, page.Request) (map[id.ID]page.Page[V], error)) Batch[page.Page[V]] {
-	return func(ctx context.Context, keys []id.ID) (map[id.ID]page.Page[V], error) {
-		return read(ctx, auth.From(ctx), keys, request)
+// List returns a connection field of parent. read loads that page for parent's whole cohort, and
+// the objects on all those pages form a cohort in their turn.
+func List[P, V any](
+	ctx context.Context, parent *P, key func(*P) id.ID, list page.List, first *int, after *string,
+	read func(context.Context, auth.Viewer, []id.ID, page.Request) (map[id.ID]page.Page[*V], error),
+) (page.Page[*V], error) {
+	request, err := list.Request(first, after)
+	if err != nil {
+		return page.Page[*V]{}, err
 	}
+	return Load(ctx, parent, request, key, func(ctx context.Context, owners []id.ID) (map[id.ID]page.Page[*V], error) {
+		pages, err := read(ctx, auth.From(ctx), owners, request)
+		var objects []*V
+		for _, p := range pages {
+			objects = append(objects, p.Nodes()...)
+		}
+		Together(ctx, objects)
+		return pages, err
+	})
+}
+
+// Several is Load for a field that lists objects. Those that batch leaves out are not listed.
+func Several[P, V any](ctx context.Context, parent *P, field any, keys func(*P) []id.ID, batch Batch[*V]) ([]*V, error) {
+	return LoadFrom(ctx, parent, field, func(ctx context.Context, parents []*P) (func(*P) []*V, error) {
+		var all []id.ID
+		for _, p := range parents {
+			all = append(all, keys(p)...)
+		}
+		objects, err := Objects(batch)(ctx, id.Unique(all))
+		return func(p *P) []*V {
+			listed := []*V{}
+			for _, key := range keys(p) {
+				if object := objects[key]; object != nil {
+					listed = append(listed, object)
+				}
+			}
+			return listed
+		}, err
+	})
 }

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 
+	"tidings/internal/auth"
 	"tidings/internal/id"
 )
 
@@ -18,6 +19,9 @@ type Entry struct {
 	Position string // Unique within its list, and printable ASCII.
 	ID       id.ID
 }
+
+// IDs returns the members that the entries refer to, without repeats.
+func IDs(entries []Entry) []id.ID { return id.Each(entries, func(e Entry) id.ID { return e.ID }) }
 
 // Query asks a store for part of one list, in that list's order.
 type Query struct {
@@ -35,7 +39,7 @@ type Load[T any] func(ctx context.Context, entries []Entry) (map[Entry]T, error)
 // ByID makes a Load of a batch read by ID.
 func ByID[T any](read func(context.Context, []id.ID) (map[id.ID]T, error)) Load[T] {
 	return func(ctx context.Context, entries []Entry) (map[Entry]T, error) {
-		found, err := read(ctx, id.Each(entries, func(e Entry) id.ID { return e.ID }))
+		found, err := read(ctx, IDs(entries))
 		if err != nil {
 			return nil, err
 		}
@@ -47,6 +51,11 @@ func ByID[T any](read func(context.Context, []id.ID) (map[id.ID]T, error)) Load[
 		}
 		return nodes, nil
 	}
+}
+
+// For makes a Load of a service's batch read on behalf of a viewer.
+func For[T any](viewer auth.Viewer, read func(context.Context, auth.Viewer, []id.ID) (map[id.ID]T, error)) Load[T] {
+	return ByID(func(ctx context.Context, ids []id.ID) (map[id.ID]T, error) { return read(ctx, viewer, ids) })
 }
 
 // Fill returns the requested page of one owner's list.

@@ -51,11 +51,20 @@ type Request struct {
 
 // Request checks a connection field's first and after arguments.
 func (l List) Request(first *int, after *string) (Request, error) {
-	size, err := Size("first", first)
+	return l.request("first", first, "after", after)
+}
+
+// Backward checks last and before, for a Source that reads the list in reverse.
+func (l List) Backward(last *int, before *string) (Request, error) {
+	return l.request("last", last, "before", before)
+}
+
+func (l List) request(sizeArgument string, requested *int, cursorArgument string, cursor *string) (Request, error) {
+	size, err := Size(sizeArgument, requested)
 	if err != nil {
 		return Request{}, err
 	}
-	position, err := l.Position("after", after)
+	position, err := l.Position(cursorArgument, cursor)
 	return Request{List: l, Size: size, After: position}, err
 }
 

@@ -73,8 +73,8 @@ func Objects[K comparable, V any](ctx context.Context, r Reader, columns Columns
 }
 
 // Lists answers the queries of a page.Source in one statement, highest position first. members
-// selects the columns position and id of the list whose owner is q.owner.
-func Lists(ctx context.Context, r Reader, members string, queries []page.Query) ([][]page.Entry, error) {
+// selects the columns position and id of the list whose owner is q.owner. Any args start at ?3.
+func Lists(ctx context.Context, r Reader, members string, queries []page.Query, args ...any) ([][]page.Entry, error) {
 	limit := 0
 	for _, q := range queries {
 		limit = max(limit, q.Limit)
@@ -88,7 +88,7 @@ func Lists(ctx context.Context, r Reader, members string, queries []page.Query) 
 			SELECT key, value ->> 'Owner' AS owner, coalesce(nullif(value ->> 'After', ''), char(127)) AS after
 			FROM json_each(?1)
 		) AS q
-		ORDER BY q.key`, members), JSON(&queries), limit)
+		ORDER BY q.key`, members), append([]any{JSON(&queries), limit}, args...)...)
 	for i, list := range lists {
 		lists[i] = list[:min(len(list), queries[i].Limit)]
 	}

@@ -1,0 +1,49 @@
+package feed
+
+import (
+	"cmp"
+	"context"
+
+	graph "tidings/graph/feed"
+	"tidings/internal/auth"
+	"tidings/internal/id"
+	"tidings/internal/scalar"
+	"tidings/subgraphs/feed"
+)
+
+type mutation struct{ *root }
+
+func (m mutation) CreatePost(ctx context.Context, input graph.CreatePostInput) (*graph.PostPayload, error) {
+	return payload(m.service.Create(ctx, auth.From(ctx), feed.Draft{
+		Text:           input.Text,
+		Visibility:     cmp.Or(scalar.OrZero(input.Visibility), feed.Public),
+		MediaIDs:       input.MediaIds,
+		ReplyToID:      scalar.OrZero(input.ReplyToID),
+		QuoteID:        scalar.OrZero(input.QuoteID),
+		IdempotencyKey: scalar.OrZero(input.IdempotencyKey),
+	}))
+}
+
+func (m mutation) DeletePost(ctx context.Context, postID id.ID) (*graph.DeletePayload, error) {
+	return &graph.DeletePayload{DeletedID: postID}, m.service.Delete(ctx, auth.From(ctx), postID)
+}
+
+func (m mutation) Like(ctx context.Context, postID id.ID) (*graph.PostPayload, error) {
+	return payload(m.service.React(ctx, auth.From(ctx), feed.Like, postID))
+}
+
+func (m mutation) Unlike(ctx context.Context, postID id.ID) (*graph.PostPayload, error) {
+	return payload(m.service.Withdraw(ctx, auth.From(ctx), feed.Like, postID))
+}
+
+func (m mutation) Repost(ctx context.Context, postID id.ID) (*graph.PostPayload, error) {
+	return payload(m.service.React(ctx, auth.From(ctx), feed.Repost, postID))
+}
+
+func (m mutation) UndoRepost(ctx context.Context, postID id.ID) (*graph.PostPayload, error) {
+	return payload(m.service.Withdraw(ctx, auth.From(ctx), feed.Repost, postID))
+}
+
+func payload(p *feed.Post, err error) (*graph.PostPayload, error) {
+	return &graph.PostPayload{Post: p}, err
+}

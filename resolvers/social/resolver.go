@@ -1,0 +1,87 @@
+// Package social adapts the social subgraph's GraphQL to its service.
+package social
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	graph "tidings/graph/social"
+	"tidings/internal/auth"
+	"tidings/internal/id"
+	"tidings/internal/page"
+	"tidings/loaders"
+	"tidings/subgraphs/social"
+)
+
+// Schema returns the executable subgraph.
+func Schema(service *social.Service) graphql.ExecutableSchema {
+	return graph.NewExecutableSchema(graph.Config{Resolvers: &root{service}})
+}
+
+type root struct{ service *social.Service }
+
+func (r *root) Query() graph.QueryResolver       { return query{r} }
+func (r *root) Mutation() graph.MutationResolver { return mutation{r} }
+func (r *root) Entity() graph.EntityResolver     { return entity{r} }
+func (r *root) User() graph.UserResolver         { return user{r} }
+
+type query struct{ *root }
+
+func (q query) SuggestedUsers(ctx context.Context, first *int) ([]*social.Suggestion, error) {
+	limit, err := page.Size("first", first)
+	if err != nil {
+		return nil, err
+	}
+	suggestions, err := q.service.Suggest(ctx, auth.From(ctx), limit)
+	accounts := make([]*social.Account, len(suggestions))
+	for i, suggestion := range suggestions {
+		accounts[i] = suggestion.User
+	}
+	loaders.Together(ctx, accounts)
+	return suggestions, err
+}
+
+func (q query) BlockedUsers(ctx context.Context, first *int, after *string) (*graph.UserConnection, error) {
+	request, err := page.List("blocked").Request(first, after)
+	if err != nil {
+		return nil, err
+	}
+	blocked, err := q.service.Blocked(ctx, auth.From(ctx), request)
+	loaders.Together(ctx, blocked.Nodes())
+	return connection(blocked), err
+}
+
+func connection(p page.Page[*social.Account]) *graph.UserConnection {
+	return &graph.UserConnection{PageInfo: &p.Info, Edges: page.Edges(p, func(cursor string, node *social.Account) *graph.UserEdge {
+		return &graph.UserEdge{Cursor: cursor, Node: node}
+	})}
+}
+
+type mutation struct{ *root }
+
+func (m mutation) Follow(ctx context.Context, userID id.ID) (*graph.UserPayload, error) {
+	return payload(m.service.Follow(ctx, auth.From(ctx), userID))
+}
+
+func (m mutation) Unfollow(ctx context.Context, userID id.ID) (*graph.UserPayload, error) {
+	return payload(m.service.Unfollow(ctx, auth.From(ctx), userID))
+}
+
+func (m mutation) Block(ctx context.Context, userID id.ID) (*graph.UserPayload, error) {
+	return payload(m.service.Block(ctx, auth.From(ctx), userID))
+}
+
+func (m mutation) Unblock(ctx context.Context, userID id.ID) (*graph.UserPayload, error) {
+	return payload(m.service.Unblock(ctx, auth.From(ctx), userID))
+}
+
+func payload(account *social.Account, err error) (*graph.UserPayload, error) {
+	return &graph.UserPayload{User: account}, err
+}
+
+type entity struct{ *root }
+
+func (e entity) FindManyUserByIDs(ctx context.Context, keys []*graph.UserByIDsInput) ([]*social.Account, error) {
+	return loaders.Entities(ctx, keys, func(k *graph.UserByIDsInput) id.ID { return k.ID }, loaders.AsViewer(e.service.Accounts))
+}

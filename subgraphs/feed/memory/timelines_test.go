@@ -1,0 +1,16 @@
+package memory_test
+
+import (
+	"testing"
+	"time"
+
+	"tidings/subgraphs/feed"
+	"tidings/subgraphs/feed/memory"
+	"tidings/subgraphs/feed/storetest"
+)
+
+func TestTimelines(t *testing.T) {
+	storetest.RunTimelines(t, func(_ *testing.T, length int, idle time.Duration) feed.Timelines {
+		return memory.NewTimelines(length, idle)
+	})
+}

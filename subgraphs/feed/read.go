@@ -1,0 +1,86 @@
+package feed
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"tidings/internal/auth"
+	"tidings/internal/id"
+	"tidings/internal/page"
+	"tidings/internal/relation"
+)
+
+// Posts returns the posts that the viewer may see.
+func (s *Service) Posts(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]*Post, error) {
+	all, err := s.judgeAll(ctx, viewer, ids)
+	if err != nil {
+		return nil, err
+	}
+	return s.present(ctx, viewer, all)
+}
+
+// present returns the posts that are shown, with their tallies.
+func (s *Service) present(ctx context.Context, viewer auth.Viewer, all map[id.ID]judged) (map[id.ID]*Post, error) {
+	posts := make(map[id.ID]*Post, len(all))
+	for postID, post := range all {
+		if post.verdict == shown {
+			posts[postID] = post.Post
+		}
+	}
+	if len(posts) == 0 {
+		return posts, nil
+	}
+	tallies, err := s.deps.Store.Tallies(ctx, viewer.UserID, slices.Collect(maps.Keys(posts)))
+	if err != nil {
+		return nil, err
+	}
+	for postID, post := range posts {
+		post.Tally = tallies[postID]
+	}
+	return posts, nil
+}
+
+func (s *Service) post(ctx context.Context, viewer auth.Viewer, postID id.ID) (*Post, error) {
+	posts, err := s.Posts(ctx, viewer, []id.ID{postID})
+	return posts[postID], err
+}
+
+// PostsBy returns a page of each account's posts.
+func (s *Service) PostsBy(ctx context.Context, viewer auth.Viewer, authors []id.ID, request page.Request) (map[id.ID]page.Page[*Post], error) {
+	return page.FillEach(ctx, authors, request, s.deps.Store.PostsBy, page.For(viewer, s.Posts))
+}
+
+// Replies returns a page of the answers to each post. The caller has checked that the viewer may see those.
+func (s *Service) Replies(ctx context.Context, viewer auth.Viewer, posts []id.ID, request page.Request) (map[id.ID]page.Page[*Post], error) {
+	return page.FillEach(ctx, posts, request, s.deps.Store.Replies, page.For(viewer, s.Posts))
+}
+
+// Likers returns a page of the accounts that like each post. The caller has checked that the viewer may see those.
+func (s *Service) Likers(ctx context.Context, viewer auth.Viewer, posts []id.ID, request page.Request) (map[id.ID]page.Page[*Account], error) {
+	likers := func(ctx context.Context, queries []page.Query) ([][]page.Entry, error) {
+		return s.deps.Store.Reactors(ctx, Like, queries)
+	}
+	return page.FillEach(ctx, posts, request, likers, page.For(viewer, s.Accounts))
+}
+
+// Accounts returns the accounts that may appear in the viewer's lists.
+func (s *Service) Accounts(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]*Account, error) {
+	listed, err := relation.Listable(s.deps.Graph, viewer.UserID)(ctx, ids)
+	accounts := make(map[id.ID]*Account, len(listed))
+	for account := range listed {
+		accounts[account] = &Account{ID: account}
+	}
+	return accounts, err
+}
+
+// Read returns posts as they are stored, deleted ones too, for indexing. Nothing that it returns
+// may reach a viewer without passing Visible.
+func (s *Service) Read(ctx context.Context, ids []id.ID) ([]*Post, error) {
+	return s.deps.Store.Posts(ctx, ids)
+}
+
+// Scan returns post IDs in ascending order, for rebuilding what derives from them.
+func (s *Service) Scan(ctx context.Context, after id.ID, limit int) ([]id.ID, error) {
+	return s.deps.Store.Scan(ctx, after, limit)
+}

@@ -1,0 +1,110 @@
+package storetest
+
+import (
+	"fmt"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"tidings/internal/contract"
+	"tidings/internal/events/eventstest"
+	"tidings/internal/id"
+	"tidings/internal/page"
+	"tidings/subgraphs/feed"
+)
+
+func (s site) reactors(t *testing.T, kind feed.ReactionKind, post id.ID) []page.Entry {
+	return contract.Must(s.Reactors(t.Context(), kind, []page.Query{{Owner: post, Limit: 100}}))(t)[0]
+}
+
+func byAccount(r feed.Reaction) page.Entry { return page.Entry{Position: r.Position, ID: r.UserID} }
+
+func reactionLife(t *testing.T, s site) {
+	post := s.publish(t, s.draft("a")).ID
+	repost := s.react(t, feed.Repost, post, "c")
+	eventstest.Drain(t, s)
+
+	like := s.react(t, feed.Like, post, "b")
+	s.react(t, feed.Like, post, "b")
+	assert.Equal(t, feed.Tally{LikeCount: 1, RepostCount: 1, ViewerLiked: true}, s.tally(t, "b", post))
+	assert.Equal(t, feed.Tally{LikeCount: 1, RepostCount: 1, ViewerReposted: true}, s.tally(t, "c", post))
+	assert.Equal(t, []page.Entry{byAccount(like)}, s.reactors(t, feed.Like, post))
+	assert.Equal(t, []page.Entry{byAccount(repost)}, s.reactors(t, feed.Repost, post))
+
+	assert.True(t, s.withdraw(t, like))
+	assert.True(t, s.withdraw(t, like))
+	assert.False(t, s.withdraw(t, feed.Reaction{Kind: feed.Like, PostID: post, UserID: "c"}))
+	assert.Equal(t, feed.Tally{RepostCount: 1}, s.tally(t, "b", post))
+	assert.Empty(t, s.reactors(t, feed.Like, post))
+
+	again := s.react(t, feed.Like, post, "b")
+	assert.Equal(t, []page.Entry{byAccount(again)}, s.reactors(t, feed.Like, post))
+	var versions []int64
+	for _, event := range eventstest.Drain(t, s) {
+		versions = append(versions, event.Version)
+	}
+	assert.Equal(t, []int64{1, 2, 3}, versions)
+}
+
+func racingReactions(t *testing.T, s site) {
+	post := s.publish(t, s.draft("a")).ID
+	var racers sync.WaitGroup
+	for i := range 24 {
+		racers.Go(func() {
+			like := feed.Reaction{Kind: feed.Like, PostID: post, UserID: id.ID(fmt.Sprint(i / 2)), Position: s.ids.Key()}
+			assert.NoError(t, s.React(t.Context(), like, s.event()))
+			if i < 8 {
+				_, err := s.Withdraw(t.Context(), like, s.event())
+				assert.NoError(t, err)
+			}
+		})
+	}
+	racers.Wait()
+	assert.Equal(t, 8, s.tally(t, "", post).LikeCount)
+	assert.Len(t, s.reactors(t, feed.Like, post), 8)
+}
+
+func activity(t *testing.T, s site) {
+	first, foreign, deleted := s.publish(t, s.draft("a")), s.publish(t, s.draft("x")), s.publish(t, s.draft("a"))
+	repost := page.Entry{Position: s.react(t, feed.Repost, foreign.ID, "b").Position, ID: foreign.ID}
+	s.react(t, feed.Like, foreign.ID, "a")
+	s.withdraw(t, s.react(t, feed.Repost, foreign.ID, "a"))
+	last := s.publish(t, s.draft("b"))
+	require.NoError(t, s.DeletePost(t.Context(), deleted.ID, s.event()))
+	read := func(span feed.Span) []page.Entry {
+		return contract.Must(s.Activity(t.Context(), []id.ID{"a", "b"}, span))(t)
+	}
+
+	assert.Equal(t, []page.Entry{last, repost, first}, read(feed.Span{Limit: 10}))
+	assert.Equal(t, []page.Entry{repost}, read(feed.Span{After: last.Position, Limit: 1}))
+	assert.Equal(t, []page.Entry{first, repost}, read(feed.Span{Ascending: true, Limit: 2}))
+	assert.Equal(t, []page.Entry{last}, read(feed.Span{Ascending: true, After: repost.Position, Limit: 10}))
+}
+
+func latestReposts(t *testing.T, s site) {
+	popular, quiet := s.publish(t, s.draft("a")).ID, s.publish(t, s.draft("a")).ID
+	early, late := s.react(t, feed.Repost, popular, "c"), s.react(t, feed.Repost, popular, "b")
+	s.withdraw(t, s.react(t, feed.Repost, popular, "d"))
+	s.react(t, feed.Like, quiet, "b")
+	latest := func(upTo string, accounts ...id.ID) map[id.ID]page.Entry {
+		return contract.Must(s.LatestReposts(t.Context(), []id.ID{popular, quiet}, accounts, upTo))(t)
+	}
+
+	// With fewer reposts than accounts, and then with more.
+	for _, stranger := range []id.ID{"x", "y", "z"} {
+		s.react(t, feed.Repost, popular, stranger)
+		assert.Equal(t, map[id.ID]page.Entry{popular: byAccount(late)}, latest("", "b", "c", "d"))
+		assert.Equal(t, map[id.ID]page.Entry{popular: byAccount(early)}, latest(early.Position, "b", "c", "d"))
+	}
+	assert.Empty(t, latest(""))
+}
+
+func pulled(t *testing.T, s site) {
+	for _, account := range []id.ID{"a", "a", "c"} {
+		require.NoError(t, s.MarkPulled(t.Context(), account))
+	}
+	assert.Equal(t, []id.ID{"a"}, contract.Must(s.Pulled(t.Context(), []id.ID{"a", "b"}))(t))
+	assert.Empty(t, contract.Must(s.Pulled(t.Context(), nil))(t))
+}

@@ -1,0 +1,115 @@
+package feed
+
+import (
+	"context"
+	"slices"
+
+	"tidings/internal/audience"
+	"tidings/internal/auth"
+	"tidings/internal/id"
+	"tidings/internal/relation"
+)
+
+// Visibility is who may see a post, besides its author.
+type Visibility string
+
+// The values of the Visibility enum.
+const (
+	Public    Visibility = "PUBLIC"
+	Followers Visibility = "FOLLOWERS"
+	Mentioned Visibility = "MENTIONED"
+)
+
+// verdict is what a viewer may know of a post.
+type verdict int
+
+const (
+	hidden verdict = iota // Nothing: it must look as if it did not exist.
+	gone                  // Only that it has been deleted.
+	shown
+)
+
+// judge is the one place that decides whether a viewer may see a post. author is how the viewer
+// stands to the post's author.
+func judge(viewer id.ID, post *Post, author relation.Relation) verdict {
+	addressed := viewer == post.AuthorID ||
+		post.Visibility == Public ||
+		post.Visibility == Followers && author.Following ||
+		slices.Contains(post.MentionIDs, viewer)
+	switch {
+	case !addressed || author.Severed():
+		return hidden
+	case post.Deleted:
+		return gone
+	default:
+		return shown
+	}
+}
+
+// judged is a post with one viewer's verdict. The zero value stands for a post that does not exist.
+type judged struct {
+	*Post
+	verdict verdict
+}
+
+// judgeAll loads posts and judges them. Every read on a viewer's behalf goes through it.
+func (s *Service) judgeAll(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]judged, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	posts, err := s.deps.Store.Posts(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	relations, err := s.deps.Graph.Relations(ctx, viewer.UserID, id.Each(posts, func(p *Post) id.ID { return p.AuthorID }))
+	if err != nil {
+		return nil, err
+	}
+	all := make(map[id.ID]judged, len(posts))
+	for _, post := range posts {
+		all[post.ID] = judged{post, judge(viewer.UserID, post, relations[post.AuthorID])}
+	}
+	return all, nil
+}
+
+// Visible tells which of the posts the viewer may see.
+func (s *Service) Visible(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]bool, error) {
+	all, err := s.judgeAll(ctx, viewer, ids)
+	visible := make(map[id.ID]bool, len(all))
+	for postID, post := range all {
+		if post.verdict == shown {
+			visible[postID] = true
+		}
+	}
+	return visible, err
+}
+
+// Attachments tells how exposed each media's post is. It leaves out media that is attached to none.
+func (s *Service) Attachments(ctx context.Context, viewer auth.Viewer, media []id.ID) (map[id.ID]audience.Exposure, error) {
+	attached, err := s.deps.Store.Attachments(ctx, media)
+	if err != nil {
+		return nil, err
+	}
+	all, err := s.judgeAll(ctx, viewer, id.Each(media, func(m id.ID) id.ID { return attached[m] }))
+	if err != nil {
+		return nil, err
+	}
+	exposures := make(map[id.ID]audience.Exposure, len(attached))
+	for mediaID, postID := range attached {
+		exposures[mediaID] = all[postID].exposure()
+	}
+	return exposures, nil
+}
+
+func (j judged) exposure() audience.Exposure {
+	switch {
+	case j.Post == nil || j.Deleted:
+		return audience.Deleted
+	case j.verdict != shown:
+		return audience.Hidden
+	case judge("", j.Post, relation.Relation{}) != shown:
+		return audience.Restricted
+	default:
+		return audience.Public
+	}
+}

@@ -1,0 +1,41 @@
+package feed
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"tidings/internal/id"
+	"tidings/internal/relation"
+)
+
+func TestWhoSeesAPost(t *testing.T) {
+	for name, c := range map[string]struct {
+		viewer   id.ID
+		relation relation.Relation
+		sees     []Visibility
+	}{
+		"anonymous":             {"", relation.Relation{}, []Visibility{Public}},
+		"stranger":              {"other", relation.Relation{}, []Visibility{Public}},
+		"followed by author":    {"other", relation.Relation{FollowedBy: true}, []Visibility{Public}},
+		"follower":              {"other", relation.Relation{Following: true}, []Visibility{Public, Followers}},
+		"mentioned":             {"named", relation.Relation{}, []Visibility{Public, Followers, Mentioned}},
+		"author":                {"author", relation.Relation{}, []Visibility{Public, Followers, Mentioned}},
+		"mentioned but blocked": {"named", relation.Relation{BlockedBy: true}, nil},
+		"blocking the author":   {"named", relation.Relation{Blocking: true}, nil},
+	} {
+		var seen, toldOfDeletion []Visibility
+		for _, visibility := range []Visibility{Public, Followers, Mentioned} {
+			post := &Post{AuthorID: "author", Visibility: visibility, MentionIDs: []id.ID{"named"}}
+			if judge(c.viewer, post, c.relation) == shown {
+				seen = append(seen, visibility)
+			}
+			post.Deleted = true
+			if judge(c.viewer, post, c.relation) == gone {
+				toldOfDeletion = append(toldOfDeletion, visibility)
+			}
+		}
+		assert.Equal(t, c.sees, seen, name)
+		assert.Equal(t, c.sees, toldOfDeletion, name)
+	}
+}

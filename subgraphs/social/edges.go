@@ -1,0 +1,126 @@
+package social
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"tidings/internal/auth"
+	"tidings/internal/events"
+	"tidings/internal/fault"
+	"tidings/internal/id"
+	"tidings/internal/relation"
+)
+
+const (
+	// maxFollowing bounds the work of reading one home feed.
+	maxFollowing = 10_000
+	importBatch  = 5000
+)
+
+// Follow has the viewer follow an account.
+func (s *Service) Follow(ctx context.Context, viewer auth.Viewer, target id.ID) (*Account, error) {
+	return s.change(ctx, viewer, target, func(edge Edge, before relation.Relation) error {
+		switch {
+		case before.Following:
+			return nil
+		case before.Blocking:
+			return fault.In("userId", fault.Forbidden, "unblock this account before following it")
+		case before.BlockedBy:
+			return errNoAccount()
+		}
+		counts, err := s.Counts(ctx, []id.ID{edge.From})
+		if err != nil {
+			return err
+		}
+		if counts[edge.From].Following >= maxFollowing {
+			return fault.New(fault.LimitExceeded, "an account can follow at most %d others", maxFollowing)
+		}
+		if err := s.deps.Store.Follow(ctx, edge, s.followChanged(edge.From, edge.To, true)); !errors.Is(err, ErrBlocked) {
+			return err
+		}
+		return errNoAccount()
+	})
+}
+
+// Unfollow has the viewer stop following an account.
+func (s *Service) Unfollow(ctx context.Context, viewer auth.Viewer, target id.ID) (*Account, error) {
+	return s.change(ctx, viewer, target, func(edge Edge, before relation.Relation) error {
+		if !before.Reachable() {
+			return errNoAccount()
+		}
+		return s.deps.Store.Unfollow(ctx, edge, s.followChanged(edge.From, edge.To, false))
+	})
+}
+
+// Block has the viewer block an account. This works on one that has blocked the viewer first, or
+// blocking first would be a way to stay unblockable.
+func (s *Service) Block(ctx context.Context, viewer auth.Viewer, target id.ID) (*Account, error) {
+	return s.change(ctx, viewer, target, func(edge Edge, _ relation.Relation) error {
+		return s.deps.Store.Block(ctx, edge, BlockEvents{
+			Blocked:       s.blockChanged(edge, true),
+			FollowEnded:   s.followChanged(edge.From, edge.To, false),
+			FollowerEnded: s.followChanged(edge.To, edge.From, false),
+		})
+	})
+}
+
+// Unblock lifts the viewer's block on an account.
+func (s *Service) Unblock(ctx context.Context, viewer auth.Viewer, target id.ID) (*Account, error) {
+	return s.change(ctx, viewer, target, func(edge Edge, before relation.Relation) error {
+		if !before.Reachable() {
+			return errNoAccount()
+		}
+		return s.deps.Store.Unblock(ctx, edge, s.blockChanged(edge, false))
+	})
+}
+
+// change checks the two ends of an edge, writes it, and returns the target as the viewer then sees it.
+func (s *Service) change(ctx context.Context, viewer auth.Viewer, target id.ID, write func(Edge, relation.Relation) error) (*Account, error) {
+	if err := viewer.Require(); err != nil {
+		return nil, err
+	}
+	if target == viewer.UserID {
+		return nil, fault.Invalid("userId", "an account cannot follow or block itself")
+	}
+	if exists, err := s.deps.Directory.Exists(ctx, target); err != nil || !exists {
+		return nil, cmp.Or(err, errNoAccount())
+	}
+	before, err := s.Relations(ctx, viewer.UserID, []id.ID{target})
+	if err != nil {
+		return nil, err
+	}
+	if err := write(Edge{From: viewer.UserID, To: target, Position: s.deps.IDs.Key()}, before[target]); err != nil {
+		return nil, err
+	}
+	after, err := s.Accounts(ctx, viewer, []id.ID{target})
+	return after[target], err
+}
+
+func errNoAccount() error { return fault.In("userId", fault.NotFound, "there is no such account") }
+
+func (s *Service) followChanged(from, to id.ID, active bool) events.Event {
+	return events.New(s.deps.IDs, events.FollowChanged{FollowerID: from, FolloweeID: to, Active: active})
+}
+
+func (s *Service) blockChanged(edge Edge, active bool) events.Event {
+	return events.New(s.deps.IDs, events.BlockChanged{BlockerID: edge.From, BlockedID: edge.To, Active: active})
+}
+
+// Import adds follows between accounts that exist, notifying nobody. It gives each its position,
+// returns how many are new, and tells advance of its progress.
+func (s *Service) Import(ctx context.Context, follows []Edge, advance func(int)) (added int, err error) {
+	for batch := range slices.Chunk(follows, importBatch) {
+		for i := range batch {
+			batch[i].Position = s.deps.IDs.Key()
+		}
+		n, err := s.deps.Store.Import(ctx, batch)
+		if err != nil {
+			return added, err
+		}
+		added += n
+		advance(len(batch))
+	}
+	return added, nil
+}
