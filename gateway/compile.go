@@ -19,7 +19,6 @@ const (
 	cacheBytes        = 32 << 20
 	bytesPerEntry     = 1024
 	bytesPerQueryByte = 32
-	bytesPerField     = 256
 )
 
 // A compiler remembers valid operations, and a plan for each of their variants.
@@ -50,7 +49,7 @@ func newCompiler(graph *supergraph.Graph) *compiler {
 		}),
 		plans: otter.Must(&otter.Options[variant, *plan.Plan]{
 			MaximumWeight: cacheBytes,
-			Weigher:       func(v variant, p *plan.Plan) uint32 { return weight(v.op.bytes + p.Size*bytesPerField) },
+			Weigher:       func(v variant, p *plan.Plan) uint32 { return weight(v.op.bytes + p.Bytes) },
 		}),
 	}
 }

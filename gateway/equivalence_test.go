@@ -24,7 +24,8 @@ func TestRandomQueriesMatchOneUnfederatedService(t *testing.T) {
 	for compared := 0; compared < 500; {
 		query := g.selection(graph.Public.Query, 5)
 		if _, errs := gqlparser.LoadQueryWithRules(graph.Public, query, nil); errs != nil {
-			continue // Its aliases clash.
+			require.Contains(t, s.ask(query), "GRAPHQL_VALIDATION_FAILED", "%s\n%v", query, errs)
+			continue
 		}
 		compared++
 		want := strings.Replace(string(whole.respond(gateway.Request{Query: query}, s.root)), `,"errors":null`, "", 1)

@@ -32,6 +32,7 @@ func TestFederation(t *testing.T) {
 			`{"reviews":[{"editor":{"name":"Bo"}},{"editor":null},{"editor":{"name":"Ada"}}]}`, []string{"reviews", "accounts"}},
 		{"@shareable joins a fetch that is needed anyway", `{ shop { address { dock } } lowStock { sku } }`,
 			`{"shop":{"address":{"dock":4}},"lowStock":[{"sku":"sku2"}]}`, []string{"inventory"}},
+		{"@shareable goes where the most is provided", `{ regular { name } }`, `{"regular":{"name":"Bo"}}`, []string{"reviews"}},
 		{"@shareable values with no key", `{ shop { address { dock city } } }`,
 			`{"shop":{"address":{"dock":4,"city":"Oslo"}}}`, []string{"catalog", "inventory"}},
 		{"an interface's stub", `{ node(id: "c1") { id ... on Product { name } ... on Customer { name } } }`,

@@ -118,7 +118,7 @@ func (s *shop) stock() {
 		return nil
 	}
 	s.root = object{
-		"products": []any{lamp, desk}, "lowStock": []any{desk}, "reviews": []any{bright, dim, solid}, "me": ada,
+		"products": []any{lamp, desk}, "lowStock": []any{desk}, "reviews": []any{bright, dim, solid}, "me": ada, "regular": bo,
 		"media": []any{book, film}, "featured": []any{film, book}, "mentions": []any{lamp, bo, solid},
 		"shop": object{"address": object{"city": "Oslo", "dock": 4}}, "product": byID, "node": byID,
 		"rename": func(args object) any {

@@ -3,6 +3,7 @@ package gateway_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -92,6 +93,12 @@ func TestInvalidOperations(t *testing.T) {
 		`{ me { ...A } } fragment A on Customer { ...A }`,
 		`query A { echo } query B { echo }`,
 		`# nothing`,
+		`{ me { x: id x: name } }`,
+		`{ a: echo(count: 1) a: echo(count: 2) }`,
+		`{ me { x: name } ...F } fragment F on Query { me { x: email } }`,
+		`{ mentions { ... on Product { x: name } ... on Review { x: id } } }`,
+		`{ mentions { ... on Product { x: maker { y: id } } ... on Review { x: product { y: name } } } }`,
+		`{ media { x: title ... on Book { x: __typename } } }`,
 		`subscription { a: reviewAdded { id } b: reviewAdded { id } }`,
 		`subscription { reviewAdded @skip(if: true) { id } }`,
 	} {
@@ -100,26 +107,54 @@ func TestInvalidOperations(t *testing.T) {
 	assert.Empty(t, s.fetches)
 }
 
+func TestFieldsThatCanMerge(t *testing.T) {
+	s := newShop(t)
+	for _, query := range []string{
+		`{ echo(count: 1, filter: {text: "a", sizes: [1]}) echo(filter: {sizes: [1], text: """a"""}, count: 1) }`,
+		`{ mentions { ... on Product { x: maker { y: name } } ... on Review { x: product { y: sku } } } }`,
+		"{" + strings.Repeat(" echo", 14_000) + "}",
+	} {
+		assert.NotContains(t, s.ask(query), "errors")
+	}
+}
+
 func TestLimits(t *testing.T) {
 	var doubling strings.Builder
-	doubling.WriteString(`{ media { ...F0 } } fragment F30 on Medium { id }`)
-	for i := range 30 {
+	doubling.WriteString(`{ media { ...F0 } } fragment F14 on Medium { id }`)
+	for i := range 14 {
 		fmt.Fprintf(&doubling, ` fragment F%d on Medium { a: sequel { ...F%d } b: sequel { ...F%[2]d } }`, i, i+1)
 	}
-	var wide strings.Builder
-	for i := range 400 {
-		fmt.Fprintf(&wide, ` a%d: me { ...Wide }`, i)
+	aliases := func(n int, field string) string {
+		var b strings.Builder
+		for i := range n {
+			fmt.Fprintf(&b, " a%d: %s", i, field)
+		}
+		return "{" + b.String() + "}"
 	}
 	s := newShop(t)
 	for names, query := range map[string]string{
 		"tokens":     "{" + strings.Repeat(" echo", 15_000) + "}",
+		"name":       "{ " + strings.Repeat("a", 257) + ": echo }",
+		"aliases":    aliases(1001, "echo"),
 		"deep":       "{ media " + strings.Repeat("{ sequel ", 40) + "{ id }" + strings.Repeat("}", 41),
 		"fields":     doubling.String(),
-		"selections": "{" + wide.String() + "} fragment Wide on Customer {" + strings.Repeat(" id", 300) + "}",
+		"selections": aliases(400, "me { ...Wide }") + " fragment Wide on Customer {" + strings.Repeat(" id", 300) + "}",
 	} {
 		got := failureOf(t, s.ask(query))
 		assert.Equal(t, "LIMIT_EXCEEDED", got.Extensions.Code, names)
 		assert.Contains(t, got.Message, names)
 	}
 	assert.Empty(t, s.fetches)
+}
+
+func TestRepeatedEntitiesCannotGrowWithoutEnd(t *testing.T) {
+	s := newShop(t)
+	s.entities["p1"]["reviews"] = slices.Repeat([]any{s.entities["r1"]}, 100)
+	s.intercept = func(subgraph string) ([]byte, error) {
+		if subgraph != "accounts" {
+			return nil, nil
+		}
+		return []byte(`{"data":{"_0":[{"nickname":[` + strings.Repeat("1,", 200) + `1]}]}}`), nil
+	}
+	assert.Regexp(t, `^{"data":null,.*LIMIT_EXCEEDED`, s.ask(`{ product(id: "p1") { reviews { product { reviews { author { nickname } } } } } }`))
 }

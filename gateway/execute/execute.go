@@ -57,7 +57,8 @@ type run struct {
 	progress  []progress
 	data      jsontree.Value
 	errors    wire.Errors
-	halted    bool // a mutation has failed, and the later ones must not run
+	copied    int
+	halted    bool // the response will be null, so nothing more is fetched
 }
 
 func (e *Executor) newRun(p *plan.Plan, variables *jsontree.Value) *run {

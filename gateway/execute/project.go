@@ -12,6 +12,10 @@ import (
 
 // respond appends the client's response.
 func (r *run) respond(dst []byte) []byte {
+	if r.copied > maxCopied {
+		tooLarge := wire.Errorf(wire.LimitExceeded, "The response repeats more than %d values.", maxCopied)
+		return append(tooLarge.AppendTo(append(dst, `{"data":null,"errors":`...)), '}')
+	}
 	p := projection{out: append(dst, `{"data":`...), errors: r.errors}
 	start := len(p.out)
 	if !p.object(&r.data, r.plan.Response) {

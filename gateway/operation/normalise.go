@@ -1,7 +1,6 @@
 package operation
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -19,7 +18,7 @@ type Field struct {
 	Arguments ast.ArgumentList
 	Type      *ast.Type
 	// Cases has what is selected for each object type that the value can
-	// have. It is nil for a leaf.
+	// have, or for the interface itself if it has none. It is nil for a leaf.
 	Cases map[string][]*Field
 }
 
@@ -67,14 +66,39 @@ type collection struct {
 	fragments map[string]bool
 }
 
+func (c *collection) add(f *ast.Field) {
+	if c.fields == nil {
+		c.fields = map[string][]*ast.Field{}
+	}
+	if c.fields[f.Alias] == nil {
+		c.keys = append(c.keys, f.Alias)
+	}
+	c.fields[f.Alias] = append(c.fields[f.Alias], f)
+}
+
+// firstSpread reports whether a fragment is still to be collected.
+func (c *collection) firstSpread(s *ast.FragmentSpread) bool {
+	if s.Definition == nil || c.fragments[s.Name] {
+		return false
+	}
+	if c.fragments == nil {
+		c.fragments = map[string]bool{}
+	}
+	c.fragments[s.Name] = true
+	return true
+}
+
 func (n *normaliser) fields(on *ast.Definition, set ast.SelectionSet, depth int) ([]*Field, error) {
 	if depth > maxDepth {
 		return nil, wire.Errorf(wire.LimitExceeded, "The operation is more than %d fields deep.", maxDepth)
 	}
-	c := collection{fields: map[string][]*ast.Field{}, fragments: map[string]bool{}}
+	var c collection
 	n.collect(&c, on, set)
 	if n.visited > maxSelections {
-		return nil, wire.Errorf(wire.LimitExceeded, "The operation's fragments expand to more than %d selections.", maxSelections)
+		return nil, tooManySelections()
+	}
+	if len(c.keys) > maxWidth {
+		return nil, wire.Errorf(wire.LimitExceeded, "The operation selects more than %d fields or aliases on one object.", maxWidth)
 	}
 	fields := make([]*Field, len(c.keys))
 	for i, key := range c.keys {
@@ -92,19 +116,14 @@ func (n *normaliser) collect(c *collection, on *ast.Definition, set ast.Selectio
 		switch s := selection.(type) {
 		case *ast.Field:
 			if n.included(s.Directives) {
-				key := cmp.Or(s.Alias, s.Name)
-				if c.fields[key] == nil {
-					c.keys = append(c.keys, key)
-				}
-				c.fields[key] = append(c.fields[key], s)
+				c.add(s)
 			}
 		case *ast.InlineFragment:
 			if n.included(s.Directives) && Applies(n.schema, s.TypeCondition, on) {
 				n.collect(c, on, s.SelectionSet)
 			}
 		case *ast.FragmentSpread:
-			if s.Definition != nil && !c.fragments[s.Name] && n.included(s.Directives) && Applies(n.schema, s.Definition.TypeCondition, on) {
-				c.fragments[s.Name] = true
+			if n.included(s.Directives) && c.firstSpread(s) && Applies(n.schema, s.Definition.TypeCondition, on) {
 				n.collect(c, on, s.Definition.SelectionSet)
 			}
 		}
@@ -154,13 +173,10 @@ func (n *normaliser) merge(on *ast.Definition, occurrences []*ast.Field, depth i
 		return field, nil
 	}
 
-	field := &Field{Alias: cmp.Or(first.Alias, first.Name), Name: first.Name, Arguments: first.Arguments, Type: fieldType}
+	field := &Field{Alias: first.Alias, Name: first.Name, Arguments: first.Arguments, Type: fieldType}
 	if def := n.schema.Types[fieldType.Name()]; def.IsCompositeType() {
 		field.Cases = map[string][]*Field{}
-		for _, member := range n.schema.GetPossibleTypes(def) {
-			if member.Kind != ast.Object {
-				continue
-			}
+		for _, member := range n.members(def) {
 			var err error
 			if field.Cases[member.Name], err = n.fields(member, below, depth+1); err != nil {
 				return nil, err
@@ -169,4 +185,12 @@ func (n *normaliser) merge(on *ast.Definition, occurrences []*ast.Field, depth i
 	}
 	n.merged[string(identity)] = field
 	return field, nil
+}
+
+func (n *normaliser) members(def *ast.Definition) []*ast.Definition {
+	objects := slices.DeleteFunc(slices.Clone(n.schema.GetPossibleTypes(def)), (*ast.Definition).IsAbstractType)
+	if len(objects) == 0 {
+		return []*ast.Definition{def}
+	}
+	return objects
 }

@@ -9,19 +9,13 @@ import (
 
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
-	"github.com/vektah/gqlparser/v2/lexer"
 	"github.com/vektah/gqlparser/v2/parser"
 	"github.com/vektah/gqlparser/v2/validator"
 
 	"tidings/gateway/internal/wire"
 )
 
-const (
-	maxTokens     = 15_000
-	maxDepth      = 40
-	maxSelections = 100_000 // visited while expanding fragments, for every possible type
-	maxErrors     = 20
-)
+const maxErrors = 20
 
 // Operation is a valid operation. It never changes, so requests can share it.
 type Operation struct {
@@ -35,8 +29,8 @@ type Operation struct {
 // wire.Errors, as are all in this package.
 func Parse(schema *ast.Schema, query, name string) (*Operation, error) {
 	source := &ast.Source{Input: query}
-	if tooManyTokens(source) {
-		return nil, wire.Errorf(wire.LimitExceeded, "The document has more than %d tokens.", maxTokens)
+	if err := checkTokens(source); err != nil {
+		return nil, err
 	}
 	doc, err := parser.ParseQuery(source)
 	if err != nil {
@@ -52,20 +46,13 @@ func Parse(schema *ast.Schema, query, name string) (*Operation, error) {
 	if errs := validator.ValidateWithRules(schema, doc, rules); len(errs) > 0 {
 		return nil, located(wire.ValidationFailed, errs)
 	}
+	if err := checkOverlap(schema, doc); err != nil {
+		return nil, err
+	}
 	if op.OperationDefinition, err = pick(doc.Operations, name); err != nil {
 		return nil, err
 	}
 	return op, nil
-}
-
-func tooManyTokens(source *ast.Source) bool {
-	tokens := lexer.New(source)
-	for range maxTokens + 1 {
-		if token, err := tokens.ReadToken(); err != nil || token.Kind == lexer.EOF {
-			return false
-		}
-	}
-	return true
 }
 
 func pick(operations ast.OperationList, name string) (*ast.OperationDefinition, error) {
@@ -82,10 +69,11 @@ func pick(operations ast.OperationList, name string) (*ast.OperationDefinition, 
 }
 
 func located(code string, list gqlerror.List) wire.Errors {
-	errs := make(wire.Errors, min(len(list), maxErrors))
-	for i := range errs {
-		errs[i] = wire.NewError(code, list[i].Message)
-		errs[i].Locations = list[i].Locations
+	var errs wire.Errors
+	for _, found := range list[:min(len(list), maxErrors)] {
+		err := wire.NewError(code, found.Message)
+		err.Locations = found.Locations
+		errs = append(errs, err)
 	}
 	return errs
 }

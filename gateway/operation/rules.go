@@ -11,6 +11,7 @@ import (
 
 func validationRules() *rules.Rules {
 	all := rules.NewDefaultRules()
+	all.RemoveRule(rules.OverlappingFieldsCanBeMergedRule.Name) // checkOverlap does its work.
 	all.AddRule("Literals", literals)
 	return all
 }

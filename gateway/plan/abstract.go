@@ -13,6 +13,9 @@ import (
 // which returned it can give. What they all select alike is asked once, on the
 // interface; the rest is planned type by type.
 func (p *planner) abstract(at *site, cases map[string][]*operation.Field, uses *stepSet) (*Shape, error) {
+	if fields, unimplemented := cases[at.def.Name]; unimplemented {
+		return p.object(at, fields, uses)
+	}
 	origin := at.visits[0]
 	members := slices.DeleteFunc(slices.Clone(origin.node.Members), func(name string) bool {
 		_, public := cases[name]

@@ -12,6 +12,10 @@ import (
 
 const maxFields = 10_000
 
+// bytesPerField is about what one planned field costs in memory. A field with
+// long arguments counts as several.
+const bytesPerField = 256
+
 type planner struct {
 	graph     *supergraph.Graph
 	op        *operation.Operation
@@ -36,7 +40,7 @@ func Build(graph *supergraph.Graph, op *operation.Operation, variant operation.V
 	if err != nil {
 		return nil, err
 	}
-	return &Plan{Fetches: p.fetches(), Response: response, Variables: op.VariableDefinitions, Size: p.size}, nil
+	return &Plan{Fetches: p.fetches(), Response: response, Variables: op.VariableDefinitions, Bytes: p.size * bytesPerField}, nil
 }
 
 func (p *planner) root(keys keys) *site {
@@ -83,7 +87,7 @@ func (p *planner) object(at *site, fields []*operation.Field, uses *stepSet) (*S
 }
 
 func (p *planner) field(at *site, f *operation.Field, uses *stepSet) (Field, error) {
-	if p.size++; p.size > maxFields {
+	if p.size += 1 + len(call(f))/bytesPerField; p.size > maxFields {
 		return Field{}, wire.Errorf(wire.LimitExceeded, "The operation expands to more than %d fields.", maxFields)
 	}
 	out := Field{Name: f.Alias, Type: f.Type}

@@ -18,8 +18,8 @@ type Plan struct {
 	Response *Shape
 	// Variables are those that the operation declares.
 	Variables ast.VariableDefinitionList
-	// Size is the number of fields planned, a measure of the memory it holds.
-	Size int
+	// Bytes estimates the memory that the plan holds.
+	Bytes int
 }
 
 // Fetch is one request to one subgraph.

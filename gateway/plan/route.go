@@ -20,7 +20,7 @@ func (p *planner) route(at *site, f *operation.Field) (*slot, error) {
 	v := at.nearest(f)
 	if v == nil {
 		doors := at.doors(f)
-		slices.SortStableFunc(doors, func(a, b door) int { return p.coverage(b, f) - p.coverage(a, f) })
+		slices.SortStableFunc(doors, func(a, b door) int { return p.coverage(s, f, b) - p.coverage(s, f, a) })
 		var err error
 		if v, err = p.enter(at, doors...); err != nil {
 			return nil, fmt.Errorf("route %s.%s: %w", at.def.Name, f.Name, err)
@@ -33,12 +33,13 @@ func (p *planner) route(at *site, f *operation.Field) (*slot, error) {
 }
 
 // coverage counts the fields under f that need no further hop behind a door.
-func (p *planner) coverage(d door, f *operation.Field) int {
+func (p *planner) coverage(s *slot, f *operation.Field, d door) int {
 	n := 0
 	for typeName, fields := range f.Cases {
 		for _, below := range fields {
-			if resolvesUnaided(p.graph.Node(typeName, d.node.Subgraph), below) {
-				n++
+			with, provided := s.child.narrow(typeName).provided(d.node.Fields[f.Name].Provides, below.Name)
+			if provided || resolvesUnaided(p.graph.Node(typeName, d.node.Subgraph), below) {
+				n += 1 + len(with)
 			}
 		}
 	}

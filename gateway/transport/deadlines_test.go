@@ -83,7 +83,7 @@ func listen(t *testing.T, server *httptest.Server) *bufio.Reader {
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL+"?query=q", nil)
 	require.NoError(t, err)
 	request.Header.Set("Accept", "text/event-stream")
-	response, err := server.Client().Do(request) //nolint:bodyclose // Cleanup closes it.
+	response, err := server.Client().Do(request)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = response.Body.Close() })
 	return bufio.NewReader(response.Body)

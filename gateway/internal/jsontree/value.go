@@ -59,6 +59,15 @@ func (v *Value) Text() string {
 	return unquote(v.Raw)
 }
 
+// Size returns the number of values in v, itself included.
+func (v *Value) Size() int {
+	size := 1
+	for child := v.First; child != nil; child = child.Next {
+		size += child.Size()
+	}
+	return size
+}
+
 // Clone returns a deep copy of v that has no siblings.
 func (v *Value) Clone() *Value {
 	clone := &Value{Kind: v.Kind, Key: v.Key, Raw: v.Raw}

@@ -71,8 +71,8 @@ func ParseErrors(body []byte) Errors {
 	var response struct {
 		Errors Errors `json:"errors"`
 	}
-	if json.Unmarshal(body, &response) != nil || len(response.Errors) == 0 {
-		return nil
+	if json.Unmarshal(body, &response) == nil && len(response.Errors) > 0 {
+		return response.Errors
 	}
-	return response.Errors
+	return nil
 }
