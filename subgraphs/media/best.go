@@ -39,7 +39,7 @@ func best(files []File, d device.Device) (File, bool) {
 // needs returns the fewest pixels across that look right on the device, and the most bytes that
 // its link should carry for one picture.
 func needs(d device.Device) (width, bytes int) {
-	sharpest, bytes := 3.0, math.MaxInt
+	sharpest, bytes := 2.75, math.MaxInt
 	switch network := scalar.OrZero(d.Network); {
 	case network == device.Slow2G, network == device.Net2G:
 		sharpest, bytes = 1, picture.LightBytes

@@ -10,9 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gen2brain/webp"
-	"github.com/kovidgoyal/imaging"
-
 	"tidings/internal/device"
 )
 
@@ -32,17 +29,14 @@ func (r Rendition) Name() string {
 const (
 	webpQuality, jpegQuality   = 72, 78
 	qualityStep, lowestQuality = 12, 20
-	// Of 0 to 6. The next ones take twice the time to save a few bytes in a hundred.
-	webpEffort = 2
 )
 
 // encode returns one rung in each format. The encoders are given pixels only, so no metadata of the
 // original can reach a rendition.
-func encode(img image.Image, alpha bool) ([]Rendition, error) {
-	pixels := imaging.AsNRGBA(img)
+func encode(pixels *image.NRGBA, alpha bool) ([]Rendition, error) {
 	size, flat := pixels.Rect.Size(), onWhite(pixels, alpha)
 	webpData, err := lossy(size, webpQuality, func(w io.Writer, quality int) error {
-		return webp.Encode(w, pixels, webp.Options{Quality: quality, Method: webpEffort})
+		return encodeWebP(w, pixels, quality)
 	})
 	if err != nil {
 		return nil, err

@@ -8,7 +8,10 @@ import (
 	"tidings/internal/fault"
 )
 
-const maxPixels = 110_000_000
+const (
+	maxPixels = 110_000_000
+	maxSide   = 65_535 // Resizing takes memory in proportion to a side, too.
+)
 
 // Info is what a picture's headers say.
 type Info struct {
@@ -42,9 +45,9 @@ func inspect(src *source) (Info, error) {
 	if err != nil || config.Width <= 0 || config.Height <= 0 {
 		return Info{}, c.damaged()
 	}
-	if int64(config.Width)*int64(config.Height) > maxPixels {
-		return Info{}, fault.New(fault.LimitExceeded, "the picture is %d by %d pixels, and the limit is %d megapixels",
-			config.Width, config.Height, maxPixels/1_000_000)
+	if max(config.Width, config.Height) > maxSide || int64(config.Width)*int64(config.Height) > maxPixels {
+		return Info{}, fault.New(fault.LimitExceeded, "the picture is %d by %d pixels, and the limit is %d megapixels and %d pixels a side",
+			config.Width, config.Height, maxPixels/1_000_000, maxSide)
 	}
 	found, err := c.metadata(src.fromStart())
 	if found.animated {

@@ -16,6 +16,8 @@ const (
 	// A rung holds as many pixels as a picture this many times taller than wide, so that a taller
 	// one gets narrower rather than ever heavier.
 	tallest = 2.5
+	// mostPixels bounds the top rung, on which most of the encoding time goes.
+	mostPixels = 3_200_000
 	// maxHeight is WebP's.
 	maxHeight = 16383
 )
@@ -25,8 +27,9 @@ const (
 func ladder(width, height int) []image.Point {
 	w, h := float64(width), float64(height)
 	var sizes []image.Point
-	for _, rung := range []float64{2048, 1440, 1080, 720, lightWidth, 160} {
-		scale := min(1, rung/w, rung*math.Sqrt(tallest/(w*h)), maxHeight/h)
+	for _, rung := range []float64{1920, 1080, 720, lightWidth, 160} {
+		pixels := min(rung*rung*tallest, mostPixels)
+		scale := min(1, rung/w, math.Sqrt(pixels/(w*h)), maxHeight/h)
 		size := image.Pt(max(1, int(math.Round(w*scale))), max(1, int(math.Round(h*scale))))
 		if len(sizes) == 0 || size.X < sizes[len(sizes)-1].X {
 			sizes = append(sizes, size)

@@ -32,16 +32,17 @@ func (r *Renderer) Render(ctx context.Context, file io.ReadSeeker) ([]Rendition,
 	defer r.pixels.Release(weight)
 
 	sizes, src := ladder(info.Width, info.Height), &source{file: file}
-	img, alpha, err := develop(src.fromStart(), info, sizes[0])
+	img, err := develop(src.fromStart(), info, sizes[0])
 	if err := src.blame(err); err != nil {
 		return nil, err
 	}
 	var renditions []Rendition
+	alpha := !img.Opaque()
 	for _, size := range sizes {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		img = shrink(img, size, alpha)
+		img = shrink(img, size)
 		rung, err := encode(img, alpha)
 		if err != nil {
 			return nil, err
@@ -53,28 +54,27 @@ func (r *Renderer) Render(ctx context.Context, file io.ReadSeeker) ([]Rendition,
 
 // develop returns a picture upright, in sRGB and at the given size. It shrinks first, so that the
 // other steps cost the same for any camera.
-func develop(file io.Reader, info Info, size image.Point) (img image.Image, alpha bool, err error) {
+func develop(file io.Reader, info Info, size image.Point) (_ *image.NRGBA, err error) {
 	defer func() {
 		if recover() != nil { // The same file would panic again, so a retry is no use.
 			err = info.codec.damaged()
 		}
 	}()
-	img, err = info.codec.decode(file)
+	img, err := info.codec.decode(file)
 	if err != nil {
-		return nil, false, info.codec.damaged()
+		return nil, info.codec.damaged()
 	}
 	profile := info.profile
 	if _, inks := img.(*image.CMYK); inks { // Shrinking would lose the channels that its profile is for.
 		img, profile = toSRGB(img, profile), nil
 	}
-	alpha = !imaging.IsOpaque(img)
-	img = shrink(img, image.Pt(info.orientation.size(size.X, size.Y)), alpha)
-	return info.orientation.apply(toSRGB(img, profile)), alpha, nil
+	img = shrink(img, image.Pt(info.orientation.size(size.X, size.Y)))
+	return imaging.AsNRGBA(info.orientation.apply(toSRGB(img, profile))), nil
 }
 
-func shrink(img image.Image, size image.Point, alpha bool) image.Image {
-	if img.Bounds().Size() == size {
-		return img
+func shrink(img image.Image, size image.Point) *image.NRGBA {
+	if img.Bounds().Size() != size {
+		img = imaging.Resize(img, size.X, size.Y, imaging.CatmullRom)
 	}
-	return imaging.ResizeWithOpacity(img, size.X, size.Y, imaging.CatmullRom, !alpha)
+	return imaging.AsNRGBA(img)
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"image"
+	"image/draw"
 	"io"
 	"math"
 
@@ -44,6 +45,10 @@ func decodeWebP(r io.Reader) (image.Image, error) {
 		widenRange(lossy)
 	case *image.NYCbCrA:
 		widenRange(&lossy.YCbCr)
+		// The imaging module misreads this type.
+		plain := image.NewNRGBA(lossy.Rect)
+		draw.Draw(plain, plain.Rect, lossy, lossy.Rect.Min, draw.Src)
+		img = plain
 	}
 	return img, err
 }
