@@ -1,0 +1,41 @@
+SUBGRAPHS := users social media feed search notifications
+GENERATED := graph schema.graphqls
+LINTER_VERSION := v2.15.0
+LINTER := .tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
+NODE_MODULES := tools/node_modules/.package-lock.json
+TESTFLAGS ?=
+
+.PHONY: run build test lint generate check-generated bench node-tools
+
+run: build ## Serve a demo community on embedded stores.
+	bin/tidings serve --demo
+
+build: ## Write bin/tidings.
+	CGO_ENABLED=0 go build -trimpath -o bin/tidings ./cmd/tidings
+
+test: ## Run the tests. Those that need more than Go skip, and say why.
+	go test -timeout 20m $(TESTFLAGS) ./...
+
+lint: $(LINTER) $(NODE_MODULES) ## Lint and type-check the Go and the JavaScript.
+	go vet ./...
+	$(LINTER) run
+	cd tools && npx eslint . && npx tsc
+
+generate: $(NODE_MODULES) ## Rewrite graph/ and schema.graphqls from the subgraphs' SDL.
+	go build -o .tools/generate ./tools/generate
+	for name in $(SUBGRAPHS); do .tools/generate $$name || exit; done
+	node tools/compose.js $(SUBGRAPHS)
+
+check-generated: generate ## Fail if the committed generated files are out of date.
+	@git status --short -- $(GENERATED) | (! grep .) || (echo "Run make generate, and commit the result." && false)
+
+bench: ## Run the benchmarks.
+	go test -run '^$$' -bench . -timeout 60m ./bench
+
+node-tools: $(NODE_MODULES) ## Install the stock npm clients that some tests drive.
+
+$(NODE_MODULES): tools/package-lock.json
+	cd tools && npm ci
+
+$(LINTER):
+	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)

@@ -1,0 +1,42 @@
+// Command tidings serves the backend of a social product, and works on its stores.
+package main
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"tidings/internal/app"
+	"tidings/internal/config"
+)
+
+type commands struct {
+	Serve   serveCommand   `cmd:"" help:"Serve the API."`
+	Gateway gatewayCommand `cmd:"" help:"Serve the gateway alone over any supergraph, with no stores and no login."`
+	Import  struct {
+		Graph importCommand `cmd:"" help:"Add accounts and follows from an edge list. Node N becomes the account userN."`
+	} `cmd:"" help:"Bring data in."`
+	Jobs struct {
+		Run jobCommand `cmd:"" help:"Run a batch job."`
+	} `cmd:"" help:"Work on derived data."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+	if len(os.Args) == 1 {
+		os.Args = append(os.Args, "--help")
+	}
+	command := kong.Parse(new(commands), config.Variables(), kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Name("tidings"), kong.Description("The backend of a social product, behind one GraphQL API."))
+	command.FatalIfErrorf(command.Run())
+}
+
+func options(level slog.Level) app.Options {
+	return app.Options{Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})), Now: time.Now}
+}

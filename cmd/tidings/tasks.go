@@ -1,0 +1,47 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"tidings/internal/app"
+	"tidings/internal/config"
+	"tidings/internal/control"
+	"tidings/internal/edgelist"
+)
+
+type importCommand struct {
+	List          *os.File `arg:"" name:"file" help:"One follow on each line, follower first; plain or gzip; - for standard input."`
+	Undirected    bool     `help:"Each line makes both accounts follow each other."`
+	Password      string   `placeholder:"P" help:"Password of the new accounts. Without one, nobody can sign in to them."`
+	config.Config `embed:""`
+}
+
+func (c importCommand) Run(ctx context.Context) error {
+	// The whole file is read before any store is touched, so a bad line changes nothing.
+	graph, err := edgelist.Read(c.List, c.Undirected)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.List.Name(), err)
+	}
+	return do(ctx, c.Config, control.Task{Import: &control.Import{Graph: graph, Password: c.Password}})
+}
+
+type jobCommand struct {
+	Name          string `arg:"" enum:"reindex" help:"The job. reindex rebuilds the search index."`
+	config.Config `embed:""`
+}
+
+func (c jobCommand) Run(ctx context.Context) error {
+	return do(ctx, c.Config, control.Task{Job: c.Name})
+}
+
+func do(ctx context.Context, cfg config.Config, task control.Task) error {
+	display := control.NewDisplay(os.Stderr)
+	summary, err := app.Do(ctx, cfg, options(cfg.LogLevel), task, display.Report)
+	display.Close()
+	if err == nil {
+		fmt.Println(summary)
+	}
+	return err
+}

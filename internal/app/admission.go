@@ -1,0 +1,74 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strings"
+
+	"tidings/gateway"
+	"tidings/internal/auth"
+	"tidings/internal/device"
+	"tidings/internal/fault"
+)
+
+type callerKey struct{}
+
+func withCaller(ctx context.Context, caller gateway.Caller, declared device.Device) context.Context {
+	return device.With(context.WithValue(ctx, callerKey{}, caller), declared.Over(device.FromHeaders(caller.Header)))
+}
+
+// admit returns a context that carries a caller's viewer and device. For a stream, it ends when
+// their login does.
+func (a *App) admit(ctx context.Context, caller gateway.Caller) (context.Context, error) {
+	declared, deviceErr := device.FromInit(caller.Init)
+	token, tokenErr := auth.Bearer(caller.Header)
+	if err := cmp.Or(tokenErr, deviceErr); err != nil {
+		return nil, err
+	}
+	ctx = withCaller(ctx, caller, declared)
+	if token == "" {
+		return ctx, nil
+	}
+	viewer, expiry, err := a.services.users.Authenticate(ctx, token)
+	if err != nil {
+		return nil, err
+	}
+	if caller.Header.Get("Upgrade") != "" || strings.Contains(caller.Header.Get("Accept"), "text/event-stream") {
+		ctx = a.services.users.WhileSignedIn(ctx, viewer, expiry)
+	}
+	return auth.With(ctx, viewer), nil
+}
+
+// admitted is admit for the routes that the gateway does not serve. So a subgraph checks the token
+// itself, and takes nobody's word for who the viewer is.
+func (a *App) admitted(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx, err := a.admit(r.Context(), gateway.Caller{Header: r.Header, RemoteAddr: r.RemoteAddr})
+		if err != nil {
+			fault.Respond(w, r, a.Log, err)
+			return
+		}
+		next.ServeHTTP(w, r.WithContext(ctx))
+	})
+}
+
+// admitToGateway is admit with the gateway's kind of error.
+func (a *App) admitToGateway(ctx context.Context, caller gateway.Caller) (context.Context, error) {
+	admitted, err := a.admit(ctx, caller)
+	if err != nil {
+		code := fault.Public(err).Code
+		return nil, &gateway.Refusal{Status: code.Status(), Code: string(code), Message: fault.Present(ctx, a.Log, err).Message}
+	}
+	return admitted, nil
+}
+
+// forward returns the headers from which a remote subgraph admits the same caller.
+func forward(ctx context.Context) http.Header {
+	header := http.Header{}
+	if caller, _ := ctx.Value(callerKey{}).(gateway.Caller); caller.Header.Get("Authorization") != "" {
+		header.Set("Authorization", caller.Header.Get("Authorization"))
+	}
+	device.From(ctx).SetHeaders(header)
+	return header
+}

@@ -1,0 +1,51 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"log/slog"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+)
+
+const checkTimeout = 2 * time.Second
+
+func healthy(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") }
+
+// readiness serves /readyz. It names the dependencies that do not answer, and logs why.
+type readiness struct {
+	checks map[string]func(context.Context) error
+	log    *slog.Logger
+}
+
+func (h readiness) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), checkTimeout)
+	defer cancel()
+	var mu sync.Mutex
+	var checks sync.WaitGroup
+	down := []string{}
+	for name, check := range h.checks {
+		checks.Go(func() {
+			if err := check(ctx); err != nil {
+				h.log.WarnContext(ctx, "a dependency is down", "name", name, "error", err)
+				mu.Lock()
+				defer mu.Unlock()
+				down = append(down, name)
+			}
+		})
+	}
+	checks.Wait()
+	slices.Sort(down)
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	if len(down) > 0 {
+		w.WriteHeader(http.StatusServiceUnavailable)
+	}
+	_ = json.NewEncoder(w).Encode(struct {
+		Ready bool     `json:"ready"`
+		Down  []string `json:"down"`
+	}{len(down) == 0, down})
+}

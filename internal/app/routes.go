@@ -1,0 +1,79 @@
+package app
+
+import (
+	"fmt"
+	"net/http"
+
+	"github.com/99designs/gqlgen/graphql/playground"
+
+	"tidings/gateway"
+	"tidings/graph"
+	"tidings/internal/config"
+	"tidings/internal/device"
+	"tidings/internal/subgraph"
+)
+
+// maxSubgraphBody is above the public limit, since a gateway's request can outgrow the client's.
+const maxSubgraphBody = 16 << 20
+
+// routes returns what this process's roles serve, and a function that ends their open streams.
+func (a *App) routes() (mux *http.ServeMux, drain func(), err error) {
+	mux = http.NewServeMux()
+	mux.HandleFunc("GET /healthz", healthy)
+	mux.Handle("GET /readyz", readiness{a.stores.checks, a.Log})
+
+	local := map[string]*subgraph.Server{}
+	for name, schema := range a.services.schemas() {
+		if a.config.Has(config.Role(name)) {
+			local[name] = subgraph.New(schema, a.Log)
+		}
+	}
+	if a.config.Has(config.Gateway) {
+		drain, err = a.mountGateway(mux, local)
+		return mux, drain, err
+	}
+	// Subgraphs have endpoints of their own only in a process that the public does not reach.
+	for name, server := range local {
+		handler := a.admitted(http.MaxBytesHandler(server, maxSubgraphBody))
+		mux.Handle("/subgraphs/"+name, handler)
+		if len(local) == 1 {
+			mux.Handle("/graphql", handler)
+		}
+	}
+	return mux, func() {}, nil
+}
+
+func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server) (drain func(), err error) {
+	subgraphs := map[string]gateway.Subgraph{}
+	for name, server := range local {
+		subgraphs[name] = server
+	}
+	for name, url := range a.config.Subgraphs {
+		if local[name] != nil {
+			return nil, fmt.Errorf("--subgraph gives a URL for %s, which is among this process's --roles", name)
+		}
+		subgraphs[name] = gateway.Remote(url, forward)
+	}
+	limits := a.limits()
+	gw, err := gateway.New(gateway.Config{
+		Supergraph: graph.Supergraph, Subgraphs: subgraphs, Logger: a.Log,
+		Admit: a.admitToGateway, Permit: limits.permit, Forward: forward,
+	})
+	if err != nil {
+		return nil, err
+	}
+	mux.HandleFunc("/graphql", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Accept-CH", device.AcceptCH)
+		gw.ServeHTTP(w, r)
+	})
+	files := a.services.media.Handler()
+	mux.Handle("POST /media", a.admitted(limits.guard(files)))
+	mux.Handle("GET /media/", files)
+	mountGraphiQL(mux)
+	return gw.Close, nil
+}
+
+func mountGraphiQL(mux *http.ServeMux) {
+	mux.Handle("GET /graphiql", playground.Handler("Tidings", "/graphql"))
+	mux.Handle("GET /{$}", http.RedirectHandler("/graphiql", http.StatusFound))
+}

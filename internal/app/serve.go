@@ -1,0 +1,99 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"tidings/internal/config"
+	"tidings/internal/control"
+	"tidings/internal/demo"
+	"tidings/internal/secrets"
+)
+
+const (
+	headerTimeout   = 30 * time.Second // Generous, for slow links.
+	idleTimeout     = 2 * time.Minute
+	shutdownTimeout = 10 * time.Second
+)
+
+// Listen opens an address, and returns the URL at which this machine reaches it.
+func Listen(address string) (net.Listener, string, error) {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, "", fmt.Errorf("%w (choose another address with --listen)", err)
+	}
+	host, _, _ := net.SplitHostPort(address)
+	bound := listener.Addr().(*net.TCPAddr)
+	if bound.IP.IsUnspecified() {
+		host = "localhost"
+	}
+	return listener, "http://" + net.JoinHostPort(host, strconv.Itoa(bound.Port)), nil
+}
+
+// Serve runs the process's roles until ctx ends. It tells out when it is ready.
+func (a *App) Serve(ctx context.Context, listener net.Listener, out io.Writer) error {
+	handler, drain, err := a.routes()
+	if err != nil {
+		return err
+	}
+	defer a.background(ctx, a.config.Has(config.Worker))()
+
+	socket, err := control.Listen(a.config.Data)
+	if err != nil {
+		return fmt.Errorf("open the socket for commands: %w", err)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var commands sync.WaitGroup
+	commands.Go(func() { control.Serve(ctx, socket, a.run) })
+	defer commands.Wait()
+	defer cancel()
+
+	greeting := "Tidings is serving at " + a.config.PublicURL + "\n"
+	if a.config.Demo {
+		s := a.services
+		community := demo.Community{Users: s.users, Social: s.social, Media: s.media, Feed: s.feed, Secret: a.secrets.Key(secrets.DemoPassword)}
+		if err := community.Seed(ctx); err != nil {
+			return fmt.Errorf("add the demo community: %w", err)
+		}
+		greeting += community.Guide(a.config.PublicURL)
+	}
+	_, _ = io.WriteString(out, greeting)
+	return serveHTTP(ctx, listener, handler, drain, a.Log)
+}
+
+// serveHTTP serves until ctx ends. Then it ends the streams, so that their clients reconnect, and
+// lets other requests finish.
+func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, drain func(), log *slog.Logger) error {
+	requests, abort := context.WithCancel(context.WithoutCancel(ctx))
+	defer abort()
+	server := &http.Server{
+		Handler: handler, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout,
+		BaseContext: func(net.Listener) context.Context { return requests },
+		ErrorLog:    slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	var draining sync.WaitGroup
+	draining.Go(drain)
+	defer draining.Wait()
+	patience, cancel := context.WithTimeout(requests, shutdownTimeout)
+	defer cancel()
+	if err := server.Shutdown(patience); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	abort()
+	return server.Close()
+}

@@ -1,0 +1,85 @@
+package app
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"tidings/internal/auth"
+	"tidings/internal/events"
+	"tidings/internal/id"
+	"tidings/internal/secrets"
+	feedresolvers "tidings/resolvers/feed"
+	mediaresolvers "tidings/resolvers/media"
+	notificationresolvers "tidings/resolvers/notifications"
+	searchresolvers "tidings/resolvers/search"
+	socialresolvers "tidings/resolvers/social"
+	userresolvers "tidings/resolvers/users"
+	"tidings/subgraphs/feed"
+	"tidings/subgraphs/media"
+	"tidings/subgraphs/notifications"
+	"tidings/subgraphs/search"
+	"tidings/subgraphs/social"
+	"tidings/subgraphs/users"
+)
+
+// services is every subgraph's rules. They are stateless, so each process links them all, whatever
+// its roles, and one asks another with a plain call.
+type services struct {
+	users         *users.Service
+	social        *social.Service
+	media         *media.Service
+	feed          *feed.Service
+	search        *search.Service
+	notifications *notifications.Service
+}
+
+func (a *App) link() *services {
+	st, cfg, ids := a.stores, a.config, id.NewSource(a.Now)
+	// Services ask one another in circles. These two stand in for ones that are made further down.
+	accounts, uploads := new(struct{ *users.Service }), new(struct{ *media.Service })
+
+	graph := social.New(social.Deps{Store: st.social, Directory: accounts, IDs: ids})
+	accounts.Service = users.New(users.Deps{
+		Store: st.users, Sessions: st.sessions, Relations: graph, Photos: uploads, Bus: st.bus, IDs: ids, Now: a.Now,
+		Tokens: auth.NewTokens(a.secrets.Key(secrets.AccessTokens), cfg.Auth.TokenLifetime, a.Now),
+	})
+	posts := feed.New(feed.Deps{
+		Store: st.feed, Changes: st.changes, Timelines: st.timelines, Graph: graph, Directory: accounts, Uploads: uploads,
+		Bus: st.bus, IDs: ids, Now: a.Now, Log: a.Log,
+		Settings: feed.Settings{
+			PushLimit: cfg.Feed.PushLimit, TimelineLength: cfg.Feed.TimelineLength,
+			ReplayAge: cfg.Feed.ReplayAge, ReplayEvents: cfg.Feed.ReplayEvents,
+		},
+	})
+	uploads.Service = media.New(media.Deps{
+		Store: st.media, Blobs: st.blobs, Posts: posts, Avatars: accounts, Devices: accounts, IDs: ids, Now: a.Now, Log: a.Log,
+		BaseURL: strings.TrimRight(cfg.PublicURL, "/"), URLKey: a.secrets.Key(secrets.MediaURLs), CacheLifetime: cfg.Media.CacheLifetime,
+	})
+	return &services{
+		users: accounts.Service, social: graph, media: uploads.Service, feed: posts,
+		search: search.New(search.Deps{
+			Index: st.search, Posts: searchablePosts{posts}, Profiles: searchableProfiles{accounts.Service}, Relations: graph,
+		}),
+		notifications: notifications.New(notifications.Deps{Store: st.notifications, Posts: posts, Relations: graph, IDs: ids}),
+	}
+}
+
+// schemas returns the executable subgraphs, by the name that is also their role.
+func (s *services) schemas() map[string]graphql.ExecutableSchema {
+	return map[string]graphql.ExecutableSchema{
+		"users": userresolvers.Schema(s.users, userresolvers.Nodes{
+			Posts: s.feed.Visible, Media: s.media.Visible, Notifications: s.notifications.Visible,
+		}),
+		"social":        socialresolvers.Schema(s.social),
+		"media":         mediaresolvers.Schema(s.media),
+		"feed":          feedresolvers.Schema(s.feed),
+		"search":        searchresolvers.Schema(s.search),
+		"notifications": notificationresolvers.Schema(s.notifications),
+	}
+}
+
+func (s *services) consumers() []events.Consumer {
+	return slices.Concat(s.feed.Consumers(), s.media.Consumers(), s.search.Consumers(), s.notifications.Consumers())
+}

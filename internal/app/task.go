@@ -1,0 +1,74 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"tidings/internal/config"
+	"tidings/internal/control"
+	"tidings/internal/id"
+	"tidings/subgraphs/social"
+)
+
+// Do runs a command's task. It hands it to the server that has the data folder or, with no server,
+// does it here and then finishes the work that it caused.
+func Do(ctx context.Context, cfg config.Config, options Options, task control.Task, report control.Reporter) (summary string, err error) {
+	a, err := Open(ctx, cfg, options)
+	if errors.Is(err, errFolderInUse) {
+		return control.Call(ctx, cfg.Data, task, report)
+	}
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, a.Close()) }()
+	defer a.background(ctx, true)()
+	if summary, err = a.run(ctx, task, report); err != nil {
+		return "", err
+	}
+	progress := control.Progress{Stage: "background work"}
+	return summary, a.Settle(ctx, func(remaining int) {
+		if remaining == 0 && progress.Total == 0 {
+			return
+		}
+		progress.Total = max(progress.Total, remaining)
+		progress.Done = progress.Total - remaining
+		report(progress)
+	})
+}
+
+func (a *App) run(ctx context.Context, task control.Task, report control.Reporter) (string, error) {
+	switch {
+	case task.Import != nil:
+		return a.importGraph(ctx, *task.Import, report)
+	case task.Job == "reindex":
+		return "Rebuilt the search index.", a.services.search.Reindex(ctx, report.Stage("posts and accounts", 0))
+	default:
+		return "", fmt.Errorf("there is no job called %q", task.Job)
+	}
+}
+
+// importGraph can be run again after an interruption: it skips what exists.
+func (a *App) importGraph(ctx context.Context, task control.Import, report control.Reporter) (string, error) {
+	graph := task.Graph
+	handles := make([]string, len(graph.Nodes))
+	for i, node := range graph.Nodes {
+		handles[i] = "user" + strconv.FormatUint(node, 10)
+	}
+	ids, newAccounts, err := a.services.users.Import(ctx, handles, task.Password, report.Stage("accounts", len(handles)))
+	if err != nil {
+		return "", err
+	}
+	accounts := make(map[uint64]id.ID, len(ids))
+	for i, node := range graph.Nodes {
+		accounts[node] = ids[i]
+	}
+	follows := make([]social.Edge, len(graph.Edges))
+	for i, edge := range graph.Edges {
+		follows[i] = social.Edge{From: accounts[edge.From], To: accounts[edge.To]}
+	}
+	newFollows, err := a.services.social.Import(ctx, follows, report.Stage("follows", len(follows)))
+	return fmt.Sprintf("Imported %d accounts (%d new) and %d follows (%d new). Skipped %d self-loops and %d repeats.",
+		len(handles), newAccounts, len(follows), newFollows, graph.SelfLoops, graph.Repeats), err
+}

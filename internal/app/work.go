@@ -1,0 +1,64 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"tidings/internal/events"
+)
+
+const sweepInterval = 10 * time.Minute
+
+// background starts the relays and, for a worker, the consumers. stop ends them and waits.
+func (a *App) background(ctx context.Context, worker bool) (stop func()) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	var running sync.WaitGroup
+	consumers := a.services.consumers()
+	for _, outbox := range a.stores.outboxes {
+		running.Go(func() { events.Relay(ctx, a.Log, outbox, a.stores.queue, consumers) })
+	}
+	if worker {
+		for _, consumer := range consumers {
+			w := events.Worker{Queue: a.stores.queue, Consumer: consumer, Retries: events.DefaultRetries(), Log: a.Log}
+			running.Go(func() { w.Run(ctx) })
+		}
+		running.Go(func() { a.sweep(ctx) })
+	}
+	return func() {
+		cancel()
+		running.Wait()
+	}
+}
+
+// sweep drops what has expired, now and at intervals.
+func (a *App) sweep(ctx context.Context) {
+	for ctx.Err() == nil {
+		if err := errors.Join(a.services.users.Sweep(ctx), a.services.feed.Sweep(ctx)); err != nil && ctx.Err() == nil {
+			a.Log.WarnContext(ctx, "cannot drop expired data", "error", err)
+		}
+		select {
+		case <-time.After(sweepInterval):
+		case <-ctx.Done():
+		}
+	}
+}
+
+// Settle waits until the workers have handled every event, telling remaining how many are left.
+func (a *App) Settle(ctx context.Context, remaining func(int)) error {
+	for wait := time.Millisecond; ; wait = min(2*wait, 200*time.Millisecond) {
+		backlog, err := events.Backlog(ctx, a.stores.queue, a.stores.outboxes...)
+		if err != nil {
+			return err
+		}
+		if remaining(backlog); backlog == 0 {
+			return nil
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}

@@ -1,0 +1,109 @@
+// Package config owns the settings. Each is at once a flag, a TIDINGS_* variable and a key of the
+// TOML file, in that order of precedence: --feed-push-limit, TIDINGS_FEED_PUSH_LIMIT, and push_limit
+// under [feed].
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"slices"
+	"time"
+)
+
+// Role is a part of the work that a process can take on.
+type Role string
+
+// The roles that are not subgraphs.
+const (
+	Gateway Role = "gateway"
+	Worker  Role = "worker"
+)
+
+// Config is every setting of a process that uses the stores.
+type Config struct {
+	File         string            `name:"config" placeholder:"FILE" help:"TOML file of settings."`
+	Data         string            `default:"tidings-data" placeholder:"DIR" help:"Folder of the embedded stores and the secrets."`
+	Listen       string            `default:"127.0.0.1:7480" placeholder:"ADDR" help:"Address to serve on (default: ${default})." group:"Serving"`
+	PublicURL    string            `placeholder:"URL" help:"URL at which clients reach this site (default: the listen address)." group:"Serving"`
+	Roles        []Role            `default:"all" enum:"all,gateway,users,social,media,feed,search,notifications,worker" placeholder:"ROLE" help:"What this process does, of: ${enum}." group:"Serving"`
+	Subgraphs    map[string]string `name:"subgraph" mapsep:"," placeholder:"NAME=URL" help:"Where the gateway finds a subgraph that is not in this process." group:"Serving"`
+	Demo         bool              `help:"Add a demo community, and print a login for it." group:"Serving"`
+	NoRateLimits bool              `name:"no-rate-limits" help:"Switch rate limits off." group:"Serving"`
+	LogLevel     slog.Level        `default:"info" help:"Least level to log: debug, info, warn or error." group:"Serving"`
+
+	RateLimit RateLimit `embed:"" prefix:"rate-limit-" group:"Tuning"`
+	Auth      Auth      `embed:"" prefix:"auth-" group:"Tuning"`
+	Feed      Feed      `embed:"" prefix:"feed-" group:"Tuning"`
+	Media     Media     `embed:"" prefix:"media-" group:"Tuning"`
+}
+
+// RateLimit is how many operations and uploads a caller may make in a minute.
+type RateLimit struct {
+	Anonymous int `default:"120" help:"Operations a minute for each address that is not signed in."`
+	Account   int `default:"1200" help:"Operations and uploads a minute for each account."`
+}
+
+// Auth is the settings of signing in.
+type Auth struct {
+	TokenLifetime time.Duration `default:"15m" help:"How long an access token works."`
+}
+
+// Feed is the settings of home feeds.
+type Feed struct {
+	PushLimit      int           `default:"10000" help:"Followers past which an author's posts are pulled by readers instead of pushed to them."`
+	TimelineLength int           `default:"400" help:"Entries in a cached timeline."`
+	TimelineIdle   time.Duration `default:"48h" help:"How long an unread timeline stays cached."`
+	ReplayAge      time.Duration `default:"24h" help:"Age of the oldest change that a stream replays."`
+	ReplayEvents   int           `default:"1000" help:"Most changes that a stream replays before it sends GAP instead."`
+}
+
+// Media is the settings of serving media.
+type Media struct {
+	CacheLifetime time.Duration `default:"1h" help:"How long HTTP caches may keep public media."`
+}
+
+// Has reports whether the process takes on the role.
+func (c Config) Has(role Role) bool {
+	return slices.Contains(c.Roles, role) || slices.Contains(c.Roles, "all")
+}
+
+// Check refuses settings that cannot work, naming the flag.
+func (c Config) Check() error {
+	var urls error
+	if c.PublicURL != "" {
+		urls = CheckURL("public-url", c.PublicURL)
+	}
+	for _, address := range c.Subgraphs {
+		urls = cmp.Or(urls, CheckURL("subgraph", address))
+	}
+	return cmp.Or(
+		urls,
+		atLeast("roles", len(c.Roles), 1),
+		atLeast("rate-limit-anonymous", c.RateLimit.Anonymous, 1),
+		atLeast("rate-limit-account", c.RateLimit.Account, 1),
+		atLeast("auth-token-lifetime", c.Auth.TokenLifetime, time.Second),
+		atLeast("feed-push-limit", c.Feed.PushLimit, 0),
+		atLeast("feed-timeline-length", c.Feed.TimelineLength, 1),
+		atLeast("feed-timeline-idle", c.Feed.TimelineIdle, time.Second),
+		atLeast("feed-replay-age", c.Feed.ReplayAge, time.Second),
+		atLeast("feed-replay-events", c.Feed.ReplayEvents, 1),
+		atLeast("media-cache-lifetime", c.Media.CacheLifetime, 0),
+	)
+}
+
+func atLeast[N int | time.Duration](flag string, value, least N) error {
+	if value < least {
+		return fmt.Errorf("--%s must be at least %v", flag, least)
+	}
+	return nil
+}
+
+// CheckURL refuses a value of the flag that is not an HTTP or HTTPS URL.
+func CheckURL(flag, value string) error {
+	if u, err := url.Parse(value); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return fmt.Errorf("--%s: %q must be a URL that starts with http:// or https://", flag, value)
+	}
+	return nil
+}

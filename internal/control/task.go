@@ -1,0 +1,44 @@
+// Package control owns the work that commands do on the stores, and the Unix socket over which they
+// hand it to the server that has the data folder.
+package control
+
+import (
+	"context"
+
+	"tidings/internal/edgelist"
+)
+
+// Task is one command's work. Exactly one field is set.
+type Task struct {
+	Import *Import `json:"import,omitempty"`
+	Job    string  `json:"job,omitempty"`
+}
+
+// Import adds a graph's accounts and follows.
+type Import struct {
+	Graph    *edgelist.Graph `json:"graph"`
+	Password string          `json:"password"`
+}
+
+// Progress is how far one stage of a task has come.
+type Progress struct {
+	Stage string `json:"stage"`
+	Done  int    `json:"done"`
+	Total int    `json:"total"` // 0 if it is not known.
+}
+
+// Reporter is told of progress.
+type Reporter func(Progress)
+
+// Stage reports the start of a stage, and returns a function that reports each advance in it.
+func (r Reporter) Stage(name string, total int) (advance func(int)) {
+	progress := Progress{Stage: name, Total: total}
+	r(progress)
+	return func(n int) {
+		progress.Done += n
+		r(progress)
+	}
+}
+
+// Runner does a task, and returns a sentence on what came of it.
+type Runner func(ctx context.Context, task Task, report Reporter) (string, error)

@@ -1,0 +1,47 @@
+package demo
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"math/rand/v2"
+)
+
+const ridges = 5
+
+// landscape draws hills under a low sun. The same seed gives the same picture.
+func landscape(seed uint64, width, height int) image.Image {
+	random := rand.New(rand.NewPCG(seed, 1))
+	shade := func(low, spread int) uint8 { return uint8(low + random.IntN(spread)) }
+	zenith := color.RGBA{shade(20, 90), shade(30, 90), shade(110, 110), 255}
+	horizon := color.RGBA{255, shade(120, 100), shade(70, 90), 255}
+	ground := color.RGBA{shade(5, 30), shade(15, 40), shade(25, 40), 255}
+	sunX, sunY, phase := 0.2+0.6*random.Float64(), 0.25+0.15*random.Float64(), 100*random.Float64()
+
+	picture, aspect := image.NewRGBA(image.Rect(0, 0, width, height)), float64(width)/float64(height)
+	for x := range width {
+		u := float64(x) / float64(width)
+		var crests [ridges]float64
+		for r := range crests {
+			n := float64(r + 1)
+			crests[r] = 0.42 + 0.09*n + 0.05*math.Sin(u*(9-n)+phase*n) + 0.015*math.Sin(u*(27-3*n)+phase/n)
+		}
+		for y := range height {
+			v := float64(y) / float64(height)
+			fromSun := math.Hypot((u-sunX)*aspect, v-sunY)
+			pixel := blend(blend(zenith, horizon, v/0.55), color.RGBA{255, 245, 215, 255}, math.Pow(0.06/fromSun, 2))
+			for r, crest := range crests {
+				// Blending over one pixel's height smooths the ridge's edge.
+				pixel = blend(pixel, blend(horizon, ground, 0.4+0.15*float64(r)), (v-crest)*float64(height))
+			}
+			picture.SetRGBA(x, y, pixel)
+		}
+	}
+	return picture
+}
+
+func blend(from, to color.RGBA, share float64) color.RGBA {
+	share = min(max(share, 0), 1)
+	mix := func(a, b uint8) uint8 { return uint8(float64(a) + (float64(b)-float64(a))*share) }
+	return color.RGBA{mix(from.R, to.R), mix(from.G, to.G), mix(from.B, to.B), 255}
+}
