@@ -4,6 +4,8 @@ package sqlite
 import (
 	"context"
 	"embed"
+	"maps"
+	"slices"
 	"strings"
 
 	"tidings/internal/sqlitedb"
@@ -19,6 +21,32 @@ type Index struct{ db *sqlitedb.DB }
 // Open brings the tables up to date.
 func Open(ctx context.Context, db *sqlitedb.DB) (*Index, error) {
 	return &Index{db: db}, db.Migrate(ctx, "search", migrations, "migrations")
+}
+
+// put claims a slot for each document that is not out of date, and then fills the slots. Taking
+// turns would have FTS5 write out a segment for every document.
+func put[D any](ctx context.Context, db *sqlitedb.DB, documents []D,
+	claim func(*sqlitedb.Tx, D) (slot int64, current bool, err error),
+	fill func(*sqlitedb.Tx, int64, D) (changed int64, err error),
+) error {
+	return db.Write(ctx, func(tx *sqlitedb.Tx) error {
+		claimed := make(map[int64]D, len(documents))
+		for _, document := range documents {
+			slot, current, err := claim(tx, document)
+			if err != nil {
+				return err
+			}
+			if current {
+				claimed[slot] = document
+			}
+		}
+		for _, slot := range slices.Sorted(maps.Keys(claimed)) {
+			if _, err := fill(tx, slot, claimed[slot]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // match returns the FTS5 expression for all the phrases and tags. Each is a quoted string, in which

@@ -26,29 +26,17 @@ func slots(post id.ID) (first, last int64) {
 
 // PutPosts implements search.Index.
 func (x *Index) PutPosts(ctx context.Context, posts []search.PostDocument) error {
-	return x.db.Write(ctx, func(tx *sqlitedb.Tx) error {
-		for _, post := range posts {
-			if err := putPost(ctx, tx, post); err != nil {
-				return err
-			}
-		}
-		return nil
+	return put(ctx, x.db, posts, func(tx *sqlitedb.Tx, post search.PostDocument) (int64, bool, error) {
+		first, last := slots(post.ID)
+		return sqlitedb.One(ctx, tx, sqlitedb.Single[int64], `
+			INSERT INTO posts (slot, id, author_id, version)
+			VALUES (coalesce((SELECT max(slot) + 1 FROM posts WHERE slot BETWEEN ?1 AND ?2), ?1), ?3, ?4, ?5)
+			ON CONFLICT (id) DO UPDATE SET version = excluded.version WHERE excluded.version >= version
+			RETURNING slot`, first, last, post.ID, post.AuthorID, post.Version)
+	}, func(tx *sqlitedb.Tx, slot int64, post search.PostDocument) (int64, error) {
+		return tx.Exec("INSERT OR REPLACE INTO post_terms (rowid, terms, tags) VALUES (?, ?, ?)",
+			slot, strings.Join(post.Terms, " "), strings.Join(post.Tags, " "))
 	})
-}
-
-func putPost(ctx context.Context, tx *sqlitedb.Tx, post search.PostDocument) error {
-	first, last := slots(post.ID)
-	slot, current, err := sqlitedb.One(ctx, tx, sqlitedb.Single[int64], `
-		INSERT INTO posts (slot, id, author_id, version)
-		VALUES (coalesce((SELECT max(slot) + 1 FROM posts WHERE slot BETWEEN ?1 AND ?2), ?1), ?3, ?4, ?5)
-		ON CONFLICT (id) DO UPDATE SET version = excluded.version WHERE excluded.version >= version
-		RETURNING slot`, first, last, post.ID, post.AuthorID, post.Version)
-	if !current {
-		return err
-	}
-	_, err = tx.Exec("INSERT OR REPLACE INTO post_terms (rowid, terms, tags) VALUES (?, ?, ?)",
-		slot, strings.Join(post.Terms, " "), strings.Join(post.Tags, " "))
-	return err
 }
 
 // FindPosts implements search.Index. Within a millisecond slots are not in ID order, so it finds

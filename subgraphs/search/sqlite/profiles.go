@@ -11,27 +11,15 @@ import (
 
 // PutProfiles implements search.Index.
 func (x *Index) PutProfiles(ctx context.Context, profiles []search.ProfileDocument) error {
-	return x.db.Write(ctx, func(tx *sqlitedb.Tx) error {
-		for _, profile := range profiles {
-			if err := putProfile(ctx, tx, profile); err != nil {
-				return err
-			}
-		}
-		return nil
+	return put(ctx, x.db, profiles, func(tx *sqlitedb.Tx, profile search.ProfileDocument) (int64, bool, error) {
+		return sqlitedb.One(ctx, tx, sqlitedb.Single[int64], `
+			INSERT INTO profiles (id, handle, version) VALUES (?, ?, ?)
+			ON CONFLICT (id) DO UPDATE SET handle = excluded.handle, version = excluded.version
+			WHERE excluded.version >= version
+			RETURNING slot`, profile.ID, profile.Handle, profile.Version)
+	}, func(tx *sqlitedb.Tx, slot int64, profile search.ProfileDocument) (int64, error) {
+		return tx.Exec("INSERT OR REPLACE INTO profile_terms (rowid, terms) VALUES (?, ?)", slot, strings.Join(profile.Terms, " "))
 	})
-}
-
-func putProfile(ctx context.Context, tx *sqlitedb.Tx, profile search.ProfileDocument) error {
-	slot, current, err := sqlitedb.One(ctx, tx, sqlitedb.Single[int64], `
-		INSERT INTO profiles (id, handle, version) VALUES (?, ?, ?)
-		ON CONFLICT (id) DO UPDATE SET handle = excluded.handle, version = excluded.version
-		WHERE excluded.version >= version
-		RETURNING slot`, profile.ID, profile.Handle, profile.Version)
-	if !current {
-		return err
-	}
-	_, err = tx.Exec("INSERT OR REPLACE INTO profile_terms (rowid, terms) VALUES (?, ?)", slot, strings.Join(profile.Terms, " "))
-	return err
 }
 
 // FindProfiles implements search.Index.

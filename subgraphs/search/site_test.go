@@ -1,0 +1,114 @@
+package search_test
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"tidings/internal/auth"
+	"tidings/internal/contract"
+	"tidings/internal/events"
+	"tidings/internal/id"
+	"tidings/internal/page"
+	"tidings/internal/relation"
+	"tidings/internal/sqlitedb/sqlitetest"
+	"tidings/subgraphs/search"
+	"tidings/subgraphs/search/sqlite"
+)
+
+// site is a search service on a real index, with the other subgraphs played by maps.
+type site struct {
+	*search.Service
+	t         *testing.T
+	ids       *id.Source
+	posts     owner[search.Post]
+	profiles  owner[search.Profile]
+	hidden    map[id.ID]bool
+	relations map[id.ID]relation.Relation
+	outage    error
+}
+
+func newSite(t *testing.T) *site {
+	s := &site{
+		t: t, ids: id.NewSource(time.Now), posts: owner[search.Post]{}, profiles: owner[search.Profile]{},
+		hidden: map[id.ID]bool{}, relations: map[id.ID]relation.Relation{},
+	}
+	feed := struct {
+		owner[search.Post]
+		*site
+	}{s.posts, s}
+	s.Service = search.New(search.Deps{Index: sqlitetest.Store(t, sqlite.Open), Posts: feed, Profiles: s.profiles, Relations: s})
+	return s
+}
+
+type owner[T any] map[id.ID]T
+
+func (o owner[T]) Read(_ context.Context, ids []id.ID) (found []T, _ error) {
+	for _, i := range ids {
+		if value, ok := o[i]; ok {
+			found = append(found, value)
+		}
+	}
+	return found, nil
+}
+
+func (o owner[T]) Scan(_ context.Context, after id.ID, limit int) ([]id.ID, error) {
+	ids := slices.DeleteFunc(slices.Collect(maps.Keys(o)), func(i id.ID) bool { return i <= after })
+	slices.Sort(ids)
+	return ids[:min(len(ids), limit)], nil
+}
+
+func (s *site) Visible(_ context.Context, _ auth.Viewer, ids []id.ID) (map[id.ID]bool, error) {
+	visible := map[id.ID]bool{}
+	for _, i := range ids {
+		visible[i] = !s.hidden[i]
+	}
+	return visible, s.outage
+}
+
+func (s *site) Relations(context.Context, id.ID, []id.ID) (map[id.ID]relation.Relation, error) {
+	return s.relations, s.outage
+}
+
+func (s *site) deliver(payload events.Payload) {
+	require.NoError(s.t, s.Consumers()[0].Handle(s.t.Context(), events.New(s.ids, payload)))
+}
+
+// write makes a post without telling search of it.
+func (s *site) write(text string, tags ...string) id.ID {
+	post := search.Post{ID: s.ids.New(id.Post), AuthorID: "usr_author", Text: text, Hashtags: tags, Version: 1}
+	s.posts[post.ID] = post
+	return post.ID
+}
+
+func (s *site) post(text string, tags ...string) id.ID {
+	post := s.write(text, tags...)
+	s.deliver(events.PostChanged{PostID: post})
+	return post
+}
+
+// name makes or renames the account whose ID is its handle.
+func (s *site) name(handle id.ID, displayName string) {
+	s.profiles[handle] = search.Profile{ID: handle, Handle: string(handle), DisplayName: displayName, Version: s.profiles[handle].Version + 1}
+	s.deliver(events.UserChanged{UserID: handle})
+}
+
+type finder func(context.Context, auth.Viewer, string, page.Request) (page.Page[id.ID], error)
+
+// all pages through the results of a query.
+func (s *site) all(find finder, query string, size int) (ids []id.ID) {
+	s.t.Helper()
+	for after := (*string)(nil); ; {
+		request := contract.Must(page.List("found").Request(&size, after))(s.t)
+		found := contract.Must(find(s.t.Context(), auth.Viewer{}, query, request))(s.t)
+		ids, after = append(ids, found.Nodes()...), found.Info.EndCursor
+		if !found.Info.HasNextPage {
+			return ids
+		}
+		require.Len(s.t, found.Items, size)
+	}
+}
