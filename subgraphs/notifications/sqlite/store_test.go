@@ -1,0 +1,14 @@
+package sqlite_test
+
+import (
+	"testing"
+
+	"tidings/internal/sqlitedb/sqlitetest"
+	"tidings/subgraphs/notifications"
+	"tidings/subgraphs/notifications/sqlite"
+	"tidings/subgraphs/notifications/storetest"
+)
+
+func TestStore(t *testing.T) {
+	storetest.RunStore(t, func(t *testing.T) notifications.Store { return sqlitetest.Store(t, sqlite.Open) })
+}
