@@ -20,6 +20,7 @@ type header struct {
 	from, to int  // The columns so named, or -1.
 	prose    bool // It is a comment, or only spaces divide it, so it may be a sentence.
 	remark   bool // It is a comment.
+	backward bool // Its first two names count down, as in v,u or node2,node1.
 }
 
 func readHeader(l line, remark bool) header {
@@ -29,6 +30,10 @@ func readHeader(l line, remark bool) header {
 			h.prose = remark || separator == ' '
 			break
 		}
+	}
+	if len(h.names) > 1 && h.names[1] != "" {
+		last := len(h.names[1]) - 1
+		h.backward = h.names[0] == h.names[1][:last]+string(h.names[1][last]+1)
 	}
 	for i, cell := range h.names {
 		h.names[i] = columnName(cell)
@@ -63,22 +68,27 @@ func (h header) describes(width int) bool {
 	return h.named() && (!h.prose || h.from+h.to == 1 || len(h.names) == width)
 }
 
+// rowOf reports whether the line has the very columns of one above it, as a row of data would.
+func (h header) rowOf(above header) bool {
+	return !h.prose && !above.prose && len(h.names) > 1 && len(h.names) == len(above.names)
+}
+
 // check refuses a header that casts doubt on a layout without saying what the right one is.
 func (h header) check(y *layout, first line) error {
 	if h.remark || len(h.names) < 2 {
 		return nil
 	}
 	// R numbers the rows, in quotes, and gives that column no name.
-	if len(h.names) == y.width-1 && strings.HasPrefix(first.text, `"1"`) && !strings.HasSuffix(first.text, `"`) {
+	if len(h.names) == y.widest-1 && strings.HasPrefix(first.text, `"1"`) && !strings.HasSuffix(first.text, `"`) {
 		return h.refuse("the rows have one more column than this header, and seem to be numbered: name every column")
 	}
-	if y.headed || h.prose && len(h.names) != y.width {
+	if y.headed || h.prose && len(h.names) != y.widest {
 		return nil
 	}
-	indexed := y.width > 2 && (h.names[0] == "" || h.names[0] == "id" && h.names[1] != "id")
-	if indexed || h.from > 0 || h.to == 0 || h.to > 1 || slices.ContainsFunc(h.names[:2], among(otherNames)) {
+	indexed := y.widest > 2 && (h.names[0] == "" || h.names[0] == "id" && h.names[1] != "id")
+	if indexed || h.backward || h.from > 0 || h.to == 0 || h.to > 1 || slices.ContainsFunc(h.names[:2], among(otherNames)) {
 		return h.refuse("cannot tell which columns hold the nodes: name them source and target")
 	}
-	y.headed = len(h.names) >= y.width && !h.prose
+	y.headed = len(h.names) >= y.widest && !h.prose
 	return nil
 }

@@ -1,6 +1,7 @@
 package edgelist
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -40,10 +41,7 @@ func (p *preamble) read(l line) (*layout, error) {
 	}
 	for _, separator := range []byte(p.declared + separators) {
 		if y := p.fit(l, separator); y != nil {
-			if p.suspect != nil {
-				return nil, p.suspect
-			}
-			if err := p.header.check(y, l); err != nil {
+			if err := cmp.Or(p.suspect, p.header.check(y, l)); err != nil {
 				return nil, err
 			}
 			return y, nil
@@ -54,18 +52,18 @@ func (p *preamble) read(l line) (*layout, error) {
 
 // fit returns the layout in which the line is an edge with this separator, if there is one.
 func (p *preamble) fit(l line, separator byte) *layout {
+	if strings.IndexByte(l.text, separator) < 0 {
+		return nil
+	}
 	y := &layout{separator: separator, to: 1}
-	cells, _ := y.cells(l.text)
-	if separator == '\t' && p.header.certain() && len(p.header.names) > 2 {
-		cells, _ = split(l.text, separator) // Empty cells count under a header.
+	if all, _ := split(l.text, separator); p.header.describes(len(all)) {
+		y.from, y.to, y.headed = p.header.from, p.header.to, true
 	}
-	y.width = len(cells)
-	if y.headed = p.header.describes(y.width); y.headed {
-		y.from, y.to = p.header.from, p.header.to
-	}
+	cells, _, _ := y.cells(l.text)
 	if len(cells) <= max(y.from, y.to) || !numeric(cells[y.from]) || !numeric(cells[y.to]) {
 		return nil
 	}
+	y.widest = len(cells)
 	return y
 }
 
@@ -78,7 +76,7 @@ func (p *preamble) title(l line) error {
 		return p.noEdges()
 	case h.certain():
 		p.suspect = nil
-	case p.suspect == nil && halfData(l.text):
+	case p.suspect == nil && (halfData(l.text) || h.rowOf(p.header)):
 		p.suspect = l.refuse(wantEdge + "; if this is a title, start it with #")
 	}
 	p.titles, p.header = append(p.titles, l), h
