@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"testing"
 	"time"
 
@@ -144,8 +145,8 @@ func (r *rig) serve(viewer auth.Viewer, request *http.Request) *httptest.Respons
 // get fetches a URL as an img element would, with headers given as names and values.
 func (r *rig) get(url string, headers ...string) *httptest.ResponseRecorder {
 	request := httptest.NewRequest(http.MethodGet, url, nil)
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Set(headers[i], headers[i+1])
+	for pair := range slices.Chunk(headers, 2) {
+		request.Header.Set(pair[0], pair[1])
 	}
 	return r.serve(anonymous, request)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,7 +44,7 @@ func TestSamples(t *testing.T) {
 	if dir == "" {
 		t.Skip("set TIDINGS_TESTDATA to a folder that holds media/expected.tsv and the files it lists")
 	}
-	read := func(name string) []byte { return contract.Must(os.ReadFile(filepath.Join(dir, "media", name)))(t) }
+	read := func(name string) []byte { return contract.Must(fs.ReadFile(os.DirFS(dir), "media/"+name))(t) }
 	table := csv.NewReader(bytes.NewReader(read("expected.tsv")))
 	table.Comma, table.LazyQuotes = '\t', true
 	for _, row := range contract.Must(table.ReadAll())(t)[1:] {
