@@ -4,6 +4,8 @@ LINTER_VERSION := v2.15.0
 LINTER := .tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
 NODE_MODULES := tools/node_modules/.package-lock.json
 TESTFLAGS ?=
+# Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
+TAGS := -tags nodynamic
 
 .PHONY: run build test lint generate check-generated bench node-tools
 
@@ -11,10 +13,10 @@ run: build ## Serve a demo community on embedded stores.
 	bin/tidings serve --demo
 
 build: ## Write bin/tidings.
-	CGO_ENABLED=0 go build -trimpath -o bin/tidings ./cmd/tidings
+	go build $(TAGS) -o bin/tidings ./cmd/tidings
 
 test: ## Run the tests. Those that need more than Go skip, and say why.
-	go test -timeout 20m $(TESTFLAGS) ./...
+	go test $(TAGS) -timeout 20m $(TESTFLAGS) ./...
 
 lint: $(LINTER) $(NODE_MODULES) ## Lint and type-check the Go and the JavaScript.
 	go vet ./...
@@ -30,7 +32,7 @@ check-generated: generate ## Fail if the committed generated files are out of da
 	@git status --short -- $(GENERATED) | (! grep .) || (echo "Run make generate, and commit the result." && false)
 
 bench: ## Run the benchmarks.
-	go test -run '^$$' -bench . -timeout 60m ./bench
+	go test $(TAGS) -run '^$$' -bench . -timeout 60m ./bench
 
 node-tools: $(NODE_MODULES) ## Install the stock npm clients that some tests drive.
 

@@ -22,6 +22,7 @@ const (
 	headerTimeout   = 30 * time.Second // Generous, for slow links.
 	idleTimeout     = 2 * time.Minute
 	shutdownTimeout = 10 * time.Second
+	demoTimeout     = 30 * time.Second
 )
 
 // Listen opens an address, and returns the URL at which this machine reaches it.
@@ -56,17 +57,30 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, out io.Writer) e
 	defer commands.Wait()
 	defer cancel()
 
-	greeting := "Tidings is serving at " + a.config.PublicURL + "\n"
+	var guide string
 	if a.config.Demo {
-		s := a.services
-		community := demo.Community{Users: s.users, Social: s.social, Media: s.media, Feed: s.feed, Secret: a.secrets.Key(secrets.DemoPassword)}
-		if err := community.Seed(ctx); err != nil {
+		if guide, err = a.addDemo(ctx, out); err != nil {
 			return fmt.Errorf("add the demo community: %w", err)
 		}
-		greeting += community.Guide(a.config.PublicURL)
 	}
-	_, _ = io.WriteString(out, greeting)
+	_, _ = fmt.Fprintf(out, "Tidings is serving at %s\n%s", a.config.PublicURL, guide)
 	return serveHTTP(ctx, listener, handler, drain, a.Log)
+}
+
+// addDemo seeds the demo community, and returns its guide once the pictures are ready.
+func (a *App) addDemo(ctx context.Context, out io.Writer) (string, error) {
+	_, _ = fmt.Fprintln(out, "Preparing the demo community...")
+	s := a.services
+	community := demo.Community{Users: s.users, Social: s.social, Media: s.media, Feed: s.feed, Secret: a.secrets.Key(secrets.DemoPassword)}
+	if err := community.Seed(ctx); err != nil {
+		return "", err
+	}
+	if a.config.Has(config.Worker) {
+		patience, cancel := context.WithTimeout(ctx, demoTimeout)
+		defer cancel()
+		_ = a.Settle(patience, func(int) {}) // The site works without waiting for them.
+	}
+	return community.Guide(a.config.PublicURL), nil
 }
 
 // serveHTTP serves until ctx ends. Then it ends the streams, so that their clients reconnect, and
@@ -75,7 +89,7 @@ func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler,
 	requests, abort := context.WithCancel(context.WithoutCancel(ctx))
 	defer abort()
 	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout,
+		Handler: withBodyDeadline(handler), ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout,
 		BaseContext: func(net.Listener) context.Context { return requests },
 		ErrorLog:    slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}

@@ -63,7 +63,7 @@ func (c Community) Seed(ctx context.Context) error {
 
 func (c Community) introduce(ctx context.Context, viewers map[string]auth.Viewer, a account, seed uint64) error {
 	viewer := viewers[a.handle]
-	avatar, err := c.upload(ctx, viewer, landscape(seed, 256, 256))
+	avatar, err := c.upload(ctx, viewer, landscape(seed, 160, 160))
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (c Community) introduce(ctx context.Context, viewers map[string]auth.Viewer
 func (c Community) publish(ctx context.Context, viewers map[string]auth.Viewer, p post, previous id.ID, seed uint64) (id.ID, error) {
 	draft := feed.Draft{Text: p.text, Visibility: cmp.Or(p.visibility, feed.Public)}
 	if p.photo {
-		photo, err := c.upload(ctx, viewers[p.by], landscape(seed, 1200, 800))
+		photo, err := c.upload(ctx, viewers[p.by], landscape(seed, 1080, 720))
 		if err != nil {
 			return "", err
 		}

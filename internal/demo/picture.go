@@ -18,6 +18,10 @@ func landscape(seed uint64, width, height int) image.Image {
 	ground := color.RGBA{shade(5, 30), shade(15, 40), shade(25, 40), 255}
 	sunX, sunY, phase := 0.2+0.6*random.Float64(), 0.25+0.15*random.Float64(), 100*random.Float64()
 
+	var slopes [ridges]color.RGBA
+	for r := range slopes {
+		slopes[r] = blend(horizon, ground, 0.4+0.15*float64(r))
+	}
 	picture, aspect := image.NewRGBA(image.Rect(0, 0, width, height)), float64(width)/float64(height)
 	for x := range width {
 		u := float64(x) / float64(width)
@@ -28,11 +32,11 @@ func landscape(seed uint64, width, height int) image.Image {
 		}
 		for y := range height {
 			v := float64(y) / float64(height)
-			fromSun := math.Hypot((u-sunX)*aspect, v-sunY)
-			pixel := blend(blend(zenith, horizon, v/0.55), color.RGBA{255, 245, 215, 255}, math.Pow(0.06/fromSun, 2))
+			dx, dy := (u-sunX)*aspect, v-sunY
+			pixel := blend(blend(zenith, horizon, v/0.55), color.RGBA{255, 245, 215, 255}, 0.0036/(dx*dx+dy*dy))
 			for r, crest := range crests {
 				// Blending over one pixel's height smooths the ridge's edge.
-				pixel = blend(pixel, blend(horizon, ground, 0.4+0.15*float64(r)), (v-crest)*float64(height))
+				pixel = blend(pixel, slopes[r], (v-crest)*float64(height))
 			}
 			picture.SetRGBA(x, y, pixel)
 		}
@@ -41,7 +45,12 @@ func landscape(seed uint64, width, height int) image.Image {
 }
 
 func blend(from, to color.RGBA, share float64) color.RGBA {
-	share = min(max(share, 0), 1)
+	if share <= 0 {
+		return from
+	}
+	if share >= 1 {
+		return to
+	}
 	mix := func(a, b uint8) uint8 { return uint8(float64(a) + (float64(b)-float64(a))*share) }
 	return color.RGBA{mix(from.R, to.R), mix(from.G, to.G), mix(from.B, to.B), 255}
 }

@@ -61,6 +61,18 @@ func (tx *Tx) Exec(text string, args ...any) (int64, error) {
 	return result.RowsAffected()
 }
 
+// Bulk runs a statement that touches many pages, with a cache large enough to hold them until it ends.
+func (tx *Tx) Bulk(text string, args ...any) (int64, error) {
+	// A pragma takes effect as it is prepared, so these bypass the kept statements. The sizes are in
+	// KiB, and the second is SQLite's default.
+	if _, err := tx.conn.ExecContext(context.Background(), "PRAGMA cache_size = -131072"); err != nil {
+		return 0, err
+	}
+	changed, err := tx.Exec(text, args...)
+	_, restored := tx.conn.ExecContext(context.Background(), "PRAGMA cache_size = -2000")
+	return changed, errors.Join(err, restored)
+}
+
 // OnCommit calls notify once the group is on disk.
 func (tx *Tx) OnCommit(notify func()) { tx.committed = append(tx.committed, notify) }
 

@@ -16,7 +16,8 @@ import (
 const (
 	// maxFollowing bounds the work of reading one home feed.
 	maxFollowing = 10_000
-	importBatch  = 5000
+	// importBatch is large because each commit rewrites index pages all over the graph.
+	importBatch = 25_000
 )
 
 // Follow has the viewer follow an account.

@@ -88,11 +88,15 @@ func (s *Store) Unblock(ctx context.Context, edge social.Edge, event events.Even
 
 // Import implements social.Store.
 func (s *Store) Import(ctx context.Context, edges []social.Edge) (int, error) {
-	added, err := s.db.Exec(ctx, `
-		WITH edges AS MATERIALIZED (SELECT value ->> 'From' AS a, value ->> 'To' AS b, value ->> 'Position' AS position FROM json_each(?))
-		INSERT INTO follows SELECT a, b, position FROM edges
-		WHERE NOT EXISTS (SELECT 1 FROM blocks WHERE from_id = a AND to_id = b)
-			AND NOT EXISTS (SELECT 1 FROM blocks WHERE from_id = b AND to_id = a)
-		ON CONFLICT DO NOTHING`, sqlitedb.JSON(&edges))
+	var added int64
+	err := s.db.Write(ctx, func(tx *sqlitedb.Tx) (err error) {
+		added, err = tx.Bulk(`
+			WITH edges AS MATERIALIZED (SELECT value ->> 'From' AS a, value ->> 'To' AS b, value ->> 'Position' AS position FROM json_each(?))
+			INSERT INTO follows SELECT a, b, position FROM edges
+			WHERE NOT EXISTS (SELECT 1 FROM blocks WHERE from_id = a AND to_id = b)
+				AND NOT EXISTS (SELECT 1 FROM blocks WHERE from_id = b AND to_id = a)
+			ON CONFLICT DO NOTHING`, sqlitedb.JSON(&edges))
+		return err
+	})
 	return int(added), err
 }

@@ -1,0 +1,108 @@
+// Package testrig owns whole sites for tests, and clients that use them as an app would.
+package testrig
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"tidings/internal/app"
+	"tidings/internal/auth"
+	"tidings/internal/config"
+	"tidings/internal/id"
+)
+
+// Patience bounds every wait in a test. It is not a measure of speed.
+const Patience = 2 * time.Minute
+
+// Site is a site in the test's own process, on stores of its own, served on loopback.
+type Site struct {
+	*Endpoint
+	// Flags name the site's stores, for running a command on them.
+	Flags []string
+
+	app   *app.App
+	stop  func()
+	ahead atomic.Int64 // Of the real clock.
+	calls sync.Map     // An *atomic.Int64 for each viewer.
+}
+
+// Start returns an empty site without rate limits. The flags are those of `tidings serve`.
+func Start(t testing.TB, flags ...string) *Site {
+	t.Helper()
+	s := &Site{Endpoint: &Endpoint{t: t}, Flags: Stores(t)}
+	s.start("127.0.0.1:0", flags)
+	t.Cleanup(func() { s.stop() })
+	return s
+}
+
+// Stores returns the flags that name empty stores, which go away with the test.
+func Stores(t testing.TB) []string { return []string{"--data", t.TempDir()} }
+
+// Restart stops the site and starts it again at the same address, with new flags.
+func (s *Site) Restart(flags ...string) {
+	s.t.Helper()
+	s.stop()
+	s.start(strings.TrimPrefix(s.URL, "http://"), flags)
+}
+
+func (s *Site) start(address string, flags []string) {
+	s.t.Helper()
+	listener, url, err := app.Listen(address)
+	require.NoError(s.t, err)
+	cfg, err := config.Parse(slices.Concat([]string{"--no-rate-limits", "--public-url", url}, s.Flags, flags)...)
+	require.NoError(s.t, err)
+	log := slog.New(slog.NewTextHandler(s.t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	site, err := app.Open(context.Background(), cfg, app.Options{Log: log, Now: s.now, OnStoreCall: s.count})
+	require.NoError(s.t, err)
+
+	ctx, cancel := context.WithCancel(context.Background())
+	var serving sync.WaitGroup
+	serving.Go(func() {
+		assert.NoError(s.t, errors.Join(site.Serve(ctx, listener, io.Discard), site.Close()))
+		_ = listener.Close()
+	})
+	s.app, s.URL, s.stop = site, url, func() {
+		s.transport.CloseIdleConnections()
+		cancel()
+		serving.Wait()
+	}
+}
+
+func (s *Site) now() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) }
+
+// Advance moves the site's clock forward.
+func (s *Site) Advance(d time.Duration) { s.ahead.Add(int64(d)) }
+
+// Settle waits until the workers have handled every event.
+func (s *Site) Settle() {
+	s.t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	defer cancel()
+	require.NoError(s.t, s.app.Settle(ctx, func(int) {}))
+}
+
+func (s *Site) count(ctx context.Context, _ string) { s.counter(auth.From(ctx).UserID).Add(1) }
+
+func (s *Site) counter(user id.ID) *atomic.Int64 {
+	counter, _ := s.calls.LoadOrStore(user, new(atomic.Int64))
+	return counter.(*atomic.Int64)
+}
+
+// StoreCalls returns how many calls to stores are made on a client's behalf while act runs.
+func (s *Site) StoreCalls(c *Client, act func()) int {
+	counter := s.counter(id.ID(c.ID))
+	before := counter.Load()
+	act()
+	return int(counter.Load() - before)
+}
