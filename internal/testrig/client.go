@@ -25,6 +25,10 @@ type Endpoint struct {
 	transport http.Transport
 }
 
+func newEndpoint(t testing.TB) *Endpoint {
+	return &Endpoint{t: t, transport: http.Transport{MaxIdleConnsPerHost: 64}}
+}
+
 // Client calls a site, as one account or as nobody.
 type Client struct {
 	ID, Handle   string

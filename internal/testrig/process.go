@@ -68,7 +68,7 @@ func (b Binary) Spawn(t testing.TB, args ...string) *Process {
 	stdout, err := command.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, command.Start())
-	p := &Process{Endpoint: &Endpoint{t: t}, command: command, output: bufio.NewScanner(stdout), wait: sync.OnceValue(command.Wait)}
+	p := &Process{Endpoint: newEndpoint(t), command: command, output: bufio.NewScanner(stdout), wait: sync.OnceValue(command.Wait)}
 	t.Cleanup(p.Kill)
 	p.URL = p.Printed("Tidings is serving at")
 	return p

@@ -40,7 +40,7 @@ type Site struct {
 // Start returns an empty site without rate limits. The flags are those of `tidings serve`.
 func Start(t testing.TB, flags ...string) *Site {
 	t.Helper()
-	s := &Site{Endpoint: &Endpoint{t: t}, Flags: Stores(t)}
+	s := &Site{Endpoint: newEndpoint(t), Flags: Stores(t)}
 	s.start("127.0.0.1:0", flags)
 	t.Cleanup(func() { s.stop() })
 	return s

@@ -85,3 +85,18 @@ func (s *Stream) Closed() int {
 
 // Drop cuts the connection, as a bad link would.
 func (s *Stream) Drop() { _ = s.conn.CloseNow() }
+
+// End waits for the subscription to end, and returns how: "complete", "error" or "closed".
+func (s *Stream) End() string {
+	s.t.Helper()
+	for {
+		message, err := s.read()
+		require.NotErrorIs(s.t, err, context.DeadlineExceeded)
+		if err != nil {
+			return "closed"
+		}
+		if kind := message.Get("type").Str; kind != "next" {
+			return kind
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"tidings/internal/testrig"
+)
+
+func photoEvents(after string) string {
+	return fmt.Sprintf(`subscription { homeFeedEvents(after: %q) { kind item { post {
+		id author { handle displayName followerCount } media { best { url mimeType width byteSize } } } } } }`, after)
+}
+
+// smallPhone is a device as a socket declares it.
+func smallPhone() vars {
+	return vars{"device": vars{"viewportWidth": 360, "pixelRatio": 1, "network": "NET_2G", "saveData": true, "formats": []string{"WEBP", "JPEG"}}}
+}
+
+// assertPhotoEvent checks that an event adds the post, and that its rendition is served as described.
+func assertPhotoEvent(t *testing.T, event gjson.Result, fetcher *testrig.Client, post, mimeType string, width int) {
+	t.Helper()
+	require.Equal(t, "ADDED", event.Get("kind").Str)
+	require.Equal(t, post, event.Get("item.post.id").Str)
+	best := event.Get("item.post.media.0.best")
+	assert.Equal(t, mimeType, best.Get("mimeType").Str)
+	assert.EqualValues(t, width, best.Get("width").Int())
+	file := fetcher.Fetch(http.MethodGet, best.Get("url").Str, nil)
+	assert.Equal(t, mimeType, http.DetectContentType(file.Body))
+	assert.Len(t, file.Body, int(best.Get("byteSize").Int()))
+}
+
+func TestStockClientsGetAPhotoPostThatSuitsTheirDevice(t *testing.T) {
+	t.Parallel()
+	site := testrig.Start(t)
+	author, follower := site.SignUp("author"), site.SignUp("follower")
+	follower.Follow(author)
+	query := photoEvents(follower.LiveCursor())
+	phone := follower.StockClient("ws", query, smallPhone())
+	laptop := follower.StockClient("sse", query, vars{"Sec-CH-Viewport-Width": "1280"})
+
+	post := author.Post("a photo", vars{"mediaIds": []string{author.Upload(testrig.Photo(t, 720, 90))}})
+
+	event := phone()
+	assert.JSONEq(t, `{"handle": "author", "displayName": "author", "followerCount": 1}`, event.Get("item.post.author").Raw)
+	assertPhotoEvent(t, event, site.Anonymous(), post, "image/webp", 360)
+	assertPhotoEvent(t, laptop(), site.Anonymous(), post, "image/jpeg", 720)
+}

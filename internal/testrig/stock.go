@@ -1,0 +1,71 @@
+package testrig
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+)
+
+// Need skips a test that lacks something, and says why. In CI, where everything is installed, it fails it.
+func Need(t testing.TB, present bool, howToGetIt string) {
+	t.Helper()
+	if present {
+		return
+	}
+	if os.Getenv("CI") != "" {
+		t.Fatal(howToGetIt)
+	}
+	t.Skip(howToGetIt)
+}
+
+// Sample returns the path of a file in the folder of public samples, or skips the test.
+func Sample(t testing.TB, name string) string {
+	t.Helper()
+	dir := os.Getenv("TIDINGS_TESTDATA")
+	if dir == "" {
+		t.Skip("set TIDINGS_TESTDATA to a folder that holds " + name)
+	}
+	path, err := filepath.Abs(filepath.Join(dir, name))
+	require.NoError(t, err)
+	return path
+}
+
+// StockClient subscribes with the npm graphql-ws ("ws") or graphql-sse ("sse") client. The
+// parameters join the client's token. It returns a function that waits for the next event's root field.
+func (c *Client) StockClient(transport, query string, parameters Vars) (next func() gjson.Result) {
+	t, tools := c.t, filepath.Join(Root(), "tools")
+	t.Helper()
+	_, err := os.Stat(filepath.Join(tools, "node_modules"))
+	Need(t, err == nil, "install Node, and run make node-tools")
+	parameters["Authorization"] = c.Header.Get("Authorization")
+	encoded, err := json.Marshal(parameters)
+	require.NoError(t, err)
+
+	ctx, cancel := context.WithCancel(context.Background())
+	node := exec.CommandContext(ctx, "node", filepath.Join(tools, "listen.js"), transport, c.endpoint.URL+"/graphql", query, string(encoded))
+	node.Stderr = t.Output()
+	stdout, err := node.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, node.Start())
+	t.Cleanup(func() {
+		cancel()
+		_ = node.Wait()
+	})
+	lines := bufio.NewScanner(stdout)
+	return func() gjson.Result {
+		t.Helper()
+		defer time.AfterFunc(Patience, cancel).Stop()
+		require.True(t, lines.Scan(), "the client ended")
+		event := gjson.Parse(lines.Text())
+		require.Empty(t, event.Get("errors").Raw)
+		return event.Get("data.*")
+	}
+}
