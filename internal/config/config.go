@@ -33,6 +33,15 @@ type Config struct {
 	NoRateLimits bool              `name:"no-rate-limits" help:"Switch rate limits off." group:"Serving"`
 	LogLevel     slog.Level        `default:"info" help:"Least level to log: debug, info, warn or error." group:"Serving"`
 
+	Site     string   `default:"tidings" help:"Name that keeps this site's data apart from others' on shared servers." group:"Stores"`
+	Stores   Stores   `embed:"" prefix:"stores-" group:"Stores"`
+	Mongo    Mongo    `embed:"" prefix:"mongo-" group:"Servers"`
+	Neo4j    Neo4j    `embed:"" prefix:"neo4j-" group:"Servers"`
+	Redis    Redis    `embed:"" prefix:"redis-" group:"Servers"`
+	S3       S3       `embed:"" prefix:"s3-" group:"Servers"`
+	ActiveMQ ActiveMQ `embed:"" prefix:"activemq-" group:"Servers"`
+	Solr     Solr     `embed:"" prefix:"solr-" group:"Servers"`
+
 	RateLimit RateLimit `embed:"" prefix:"rate-limit-" group:"Tuning"`
 	Auth      Auth      `embed:"" prefix:"auth-" group:"Tuning"`
 	Feed      Feed      `embed:"" prefix:"feed-" group:"Tuning"`
@@ -80,6 +89,7 @@ func (c Config) Check() error {
 	}
 	return cmp.Or(
 		urls,
+		c.checkStores(),
 		atLeast("roles", len(c.Roles), 1),
 		atLeast("rate-limit-anonymous", c.RateLimit.Anonymous, 1),
 		atLeast("rate-limit-account", c.RateLimit.Account, 1),

@@ -14,7 +14,18 @@ import (
 )
 
 // Variables is the option with which a command line also reads TIDINGS_* variables.
-func Variables() kong.Option { return kong.DefaultEnvars("TIDINGS") }
+// kong.DefaultEnvars would split names at digits, as in TIDINGS_NEO_4_J_URI.
+func Variables() kong.Option {
+	return kong.PostBuild(func(k *kong.Kong) error {
+		return kong.Visit(k.Model, func(node kong.Visitable, next kong.Next) error {
+			if flag, ok := node.(*kong.Flag); ok && flag.Name != "help" {
+				flag.Envs = []string{"TIDINGS_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))}
+				flag.Tag.Envs = flag.Envs
+			}
+			return next(nil)
+		})
+	})
+}
 
 // Parse returns the settings that `tidings serve` would have with these flags.
 func Parse(flags ...string) (Config, error) {

@@ -9,10 +9,13 @@ import (
 
 // Outbox holds the events that one store has committed and the queue does not have yet.
 type Outbox interface {
-	// Unsent returns up to limit events, oldest first. They stay until they are marked as sent.
+	// Unsent returns up to limit events, oldest first. They stay until they are marked as sent. Every
+	// process relays, so a shared outbox holds back those that another is likely to be sending.
 	Unsent(ctx context.Context, limit int) ([]Event, error)
 	// MarkSent removes events.
 	MarkSent(ctx context.Context, events []id.ID) error
+	// Depth counts the events that are not marked as sent, whichever process has them.
+	Depth(ctx context.Context) (int, error)
 	// Committed rings when this process has committed an event.
 	Committed() <-chan struct{}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidings/internal/contract"
 	"tidings/internal/events"
 	"tidings/internal/id"
 )
@@ -16,6 +17,7 @@ func Drain(t testing.TB, outbox events.Outbox) []events.Event {
 	t.Helper()
 	unsent, err := outbox.Unsent(t.Context(), 1000)
 	require.NoError(t, err)
+	require.Len(t, unsent, contract.Must(outbox.Depth(t.Context()))(t))
 	require.NoError(t, outbox.MarkSent(t.Context(), id.Each(unsent, func(e events.Event) id.ID { return e.ID })))
 	return unsent
 }

@@ -44,5 +44,11 @@ func (o *Outbox) MarkSent(ctx context.Context, sent []id.ID) error {
 	return err
 }
 
+// Depth implements events.Outbox.
+func (o *Outbox) Depth(ctx context.Context) (int, error) {
+	depth, _, err := sqlitedb.One(ctx, o.db, sqlitedb.Single[int], "SELECT count(*) FROM outbox")
+	return depth, err
+}
+
 // Committed implements events.Outbox.
 func (o *Outbox) Committed() <-chan struct{} { return o.committed }

@@ -1,0 +1,8 @@
+package config
+
+// Mongo is the connection to MongoDB.
+type Mongo struct {
+	URI   string `name:"uri" help:"Connection string of a replica set or of mongos routers. The database is named after the site."`
+	Login `embed:""`
+	TLS   TLS `embed:""`
+}
