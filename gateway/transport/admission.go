@@ -18,6 +18,8 @@ import (
 type Caller struct {
 	// Header has the request's headers. For a socket they are overlaid with the
 	// string members of Init, and then with those of its "headers" object.
+	// A caller who may get a stream has Upgrade, or Accept: text/event-stream
+	// in just that spelling.
 	Header     http.Header
 	RemoteAddr string
 	// Init is the payload of a socket's connection_init.
@@ -75,6 +77,15 @@ func (s *Server) refusal(ctx context.Context, err error) *Refusal {
 	return &Refusal{Status: http.StatusInternalServerError, Code: wire.Internal, Message: "Internal error."}
 }
 
+func requestCaller(r *http.Request, accept accepted) Caller {
+	caller := Caller{Header: r.Header, RemoteAddr: r.RemoteAddr}
+	if accept.events {
+		caller.Header = r.Header.Clone()
+		caller.Header.Set("Accept", mediaEvents)
+	}
+	return caller
+}
+
 // socketCaller lets the init payload stand in for the headers that a browser
 // cannot set on a WebSocket.
 func socketCaller(r *http.Request, init json.RawMessage) (Caller, bool) {
@@ -91,8 +102,7 @@ func socketCaller(r *http.Request, init json.RawMessage) (Caller, bool) {
 			continue
 		}
 		for member := object.First; member != nil; member = member.Next {
-			// Only the proxy in front may say where a connection came from.
-			if member.Is(jsontree.String) && !setByProxy(member.Key) {
+			if member.Is(jsontree.String) && !describesConnection(member.Key) {
 				caller.Header.Set(member.Key, member.Text())
 			}
 		}
@@ -100,7 +110,9 @@ func socketCaller(r *http.Request, init json.RawMessage) (Caller, bool) {
 	return caller, true
 }
 
-func setByProxy(name string) bool {
+// describesConnection matches the headers that say what a connection is and
+// where it came from, for which a payload's word cannot be taken.
+func describesConnection(name string) bool {
 	name = http.CanonicalHeaderKey(name)
-	return name == "Forwarded" || name == "X-Real-Ip" || strings.HasPrefix(name, "X-Forwarded-")
+	return name == "Upgrade" || name == "Forwarded" || name == "X-Real-Ip" || strings.HasPrefix(name, "X-Forwarded-")
 }
