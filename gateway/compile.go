@@ -108,6 +108,13 @@ func (g *Gateway) prepare(request Request) (transport.Operation, error) {
 
 func (p *prepared) Kind() ast.Operation { return p.kind }
 
+func (p *prepared) Writes() int {
+	if p.kind != ast.Mutation {
+		return 0
+	}
+	return len(p.plan.Response.Fields)
+}
+
 func (p *prepared) Execute(ctx context.Context, dst []byte) []byte {
 	return p.executor.Execute(ctx, dst, p.plan, p.variables)
 }

@@ -48,7 +48,8 @@ type Config struct {
 	// so that a client reconnects: a socket closes with 4403 and the cause's
 	// message. Nil admits everyone.
 	Admit func(ctx context.Context, caller Caller) (context.Context, error)
-	// Permit runs before each operation, on every transport. Nil permits all.
+	// Permit runs before each operation, on every transport, and once more for
+	// each field of a mutation after its first. Nil permits all.
 	Permit func(ctx context.Context) error
 	// Logger gets the failures that clients are not shown. Nil is slog's default.
 	Logger *slog.Logger

@@ -34,6 +34,7 @@ type source struct {
 	ended chan error
 }
 
+func (source) Writes() int                                  { return 0 }
 func (source) Kind() ast.Operation                          { return ast.Subscription }
 func (source) Execute(_ context.Context, dst []byte) []byte { return dst }
 

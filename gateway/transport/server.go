@@ -26,6 +26,8 @@ const (
 // Operation is a request that is ready to run.
 type Operation interface {
 	Kind() ast.Operation
+	// Writes returns how many mutation fields the operation runs.
+	Writes() int
 	// Execute appends the response to a query or mutation.
 	Execute(ctx context.Context, dst []byte) []byte
 	// Subscribe behaves as execute.Executor's does.
@@ -109,6 +111,12 @@ func (s *Server) prepare(ctx context.Context, request wire.Request) (Operation, 
 	}
 	if err != nil {
 		return nil, nil, s.refusal(ctx, err)
+	}
+	// Or aliases would fit hundreds of writes, or guesses at a password, into one permit.
+	for range op.Writes() - 1 {
+		if err := s.config.Permit(ctx); err != nil {
+			return nil, nil, s.refusal(ctx, err)
+		}
 	}
 	return op, nil, nil
 }
