@@ -6,6 +6,7 @@ import (
 
 	graph "tidings/graph/feed"
 	"tidings/internal/auth"
+	"tidings/internal/fault"
 	"tidings/internal/id"
 	"tidings/internal/scalar"
 	"tidings/subgraphs/feed"
@@ -14,6 +15,9 @@ import (
 type mutation struct{ *root }
 
 func (m mutation) CreatePost(ctx context.Context, input graph.CreatePostInput) (*graph.PostPayload, error) {
+	if err := cmp.Or(notBlank("replyToId", input.ReplyToID), notBlank("quoteId", input.QuoteID)); err != nil {
+		return nil, err
+	}
 	return payload(m.service.Create(ctx, auth.From(ctx), feed.Draft{
 		Text:           input.Text,
 		Visibility:     cmp.Or(scalar.OrZero(input.Visibility), feed.Public),
@@ -22,6 +26,14 @@ func (m mutation) CreatePost(ctx context.Context, input graph.CreatePostInput) (
 		QuoteID:        scalar.OrZero(input.QuoteID),
 		IdempotencyKey: scalar.OrZero(input.IdempotencyKey),
 	}))
+}
+
+// notBlank keeps a reply or quote whose client has lost the id from being published as a plain post.
+func notBlank(field string, postID *id.ID) error {
+	if postID != nil && *postID == "" {
+		return fault.Invalid(field, "%s is blank: give a post's id, or leave it out", field)
+	}
+	return nil
 }
 
 func (m mutation) DeletePost(ctx context.Context, postID id.ID) (*graph.DeletePayload, error) {
