@@ -308,6 +308,7 @@ type Mutation {
   undoRepost(postId: ID!): PostPayload
 }
 
+"Live changes, over WebSocket or server-sent events."
 type Subscription {
   """
   Changes to the viewer's home feed: all after the given cursor, or from now on. The cursor is a

@@ -246,7 +246,8 @@ enum MediaFormat @goModel(model: "tidings/internal/device.Format") {
   HLS
 }
 `, BuiltIn: false},
-	{Name: "../../subgraphs/users/schema.graphqls", Input: `type Query {
+	{Name: "../../subgraphs/users/schema.graphqls", Input: `"Reads. What the viewer may not see looks exactly like what does not exist."
+type Query {
   "Anything that has an id. Null if it does not exist or the viewer may not see it."
   node(id: ID!): Node
   "The viewer's own account. Null for an anonymous caller."
@@ -255,6 +256,7 @@ enum MediaFormat @goModel(model: "tidings/internal/device.Format") {
   user(handle: String!): User
 }
 
+"Writes. Each is durable once it has been answered."
 type Mutation {
   "Makes an account and signs in to it."
   signUp(input: SignUpInput!): AuthPayload
