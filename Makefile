@@ -1,5 +1,5 @@
 SUBGRAPHS := users social media feed search notifications
-GENERATED := graph schema.graphqls
+GENERATED := graph schema.graphqls gateway/testdata/supergraph.graphqls
 LINTER_VERSION := v2.15.0
 LINTER := .tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
 NODE_MODULES := tools/node_modules/.package-lock.json
@@ -27,6 +27,7 @@ generate: $(NODE_MODULES) ## Rewrite graph/ and schema.graphqls from the subgrap
 	go build -o .tools/generate ./tools/generate
 	for name in $(SUBGRAPHS); do .tools/generate $$name || exit; done
 	node tools/compose.js $(SUBGRAPHS)
+	node tools/compose-shop.js
 
 check-generated: generate ## Fail if the committed generated files are out of date.
 	@git status --short -- $(GENERATED) | (! grep .) || (echo "Run make generate, and commit the result." && false)
