@@ -7,7 +7,7 @@ TESTFLAGS ?=
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 
-.PHONY: run build test lint generate check-generated bench node-tools
+.PHONY: run build test lint generate check-generated bench node-tools stack-up stack-down run-cluster test-cluster
 
 run: build ## Serve a demo community on embedded stores.
 	bin/tidings serve --demo
@@ -17,6 +17,19 @@ build: ## Write bin/tidings.
 
 test: ## Run the tests. Those that need more than Go skip, and say why.
 	go test $(TAGS) -timeout 20m $(TESTFLAGS) ./...
+
+stack-up: ## Install the cluster's servers in .tools/stack, and start them on loopback.
+	deploy/local/stack up
+
+stack-down: ## Stop what stack-up started. Its data stays.
+	deploy/local/stack down
+
+run-cluster: build stack-up ## Serve the demo from separate processes behind nginx.
+	deploy/local/cluster $(abspath bin/tidings) 7443 --demo
+
+test-cluster: stack-up ## Run the contracts and the scenarios on the cluster's servers.
+	TIDINGS_TEST_CLUSTER=1 go test $(TAGS) -timeout 30m -count=1 $(TESTFLAGS) \
+		$$(go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | awk '/internal\/stacktest[] ].*]/ { print $$1 }')
 
 lint: $(LINTER) $(NODE_MODULES) ## Lint and type-check the Go and the JavaScript.
 	go vet ./...

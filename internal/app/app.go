@@ -42,7 +42,7 @@ func Open(ctx context.Context, cfg config.Config, options Options) (*App, error)
 	}
 	a := &App{Options: options, config: cfg, stores: new(stores)}
 	var err error
-	if a.secrets, err = secrets.Load(filepath.Join(cfg.Data, "secrets.json")); err != nil {
+	if a.secrets, err = secrets.Ensure(filepath.Join(cfg.Data, "secrets.json")); err != nil {
 		return nil, err
 	}
 	if err := a.stores.open(ctx, cfg, options); err != nil {

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -15,7 +16,8 @@ const checkTimeout = 2 * time.Second
 
 func healthy(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") }
 
-// readiness serves /readyz. It names the dependencies that do not answer, and logs why.
+// readiness serves /readyz. It names the dependencies that do not answer, and logs why. A load
+// balancer can pass ?exclude= for those without which the process is still worth calling.
 type readiness struct {
 	checks map[string]func(context.Context) error
 	log    *slog.Logger
@@ -27,7 +29,11 @@ func (h readiness) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var mu sync.Mutex
 	var checks sync.WaitGroup
 	down := []string{}
+	excluded := strings.Split(strings.Join(r.URL.Query()["exclude"], ","), ",")
 	for name, check := range h.checks {
+		if slices.Contains(excluded, name) {
+			continue
+		}
 		checks.Go(func() {
 			if err := check(ctx); err != nil {
 				h.log.WarnContext(ctx, "a dependency is down", "name", name, "error", err)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"net/http"
-	"net/netip"
 	"strconv"
 	"time"
 
@@ -35,15 +34,7 @@ func (l limits) wait(ctx context.Context) time.Duration {
 		return l.accounts.Take(string(viewer.UserID))
 	}
 	caller, _ := ctx.Value(callerKey{}).(gateway.Caller)
-	return l.visitors.Take(network(caller.RemoteAddr))
-}
-
-// network names the addresses that one subscriber has: one in IPv4, and a /64 in IPv6.
-func network(remote string) string {
-	peer, _ := netip.ParseAddrPort(remote)
-	address := peer.Addr().Unmap()
-	prefix, _ := address.Prefix(min(address.BitLen(), 64))
-	return prefix.String()
+	return l.visitors.Take(ratelimit.Subscriber(caller.RemoteAddr, caller.Header, l.app.config.TrustedProxies))
 }
 
 func (l limits) permit(ctx context.Context) error {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"log/slog"
+	"net/netip"
 	"net/url"
 	"slices"
 	"time"
@@ -23,15 +24,17 @@ const (
 
 // Config is every setting of a process that uses the stores.
 type Config struct {
-	File         string            `name:"config" placeholder:"FILE" help:"TOML file of settings."`
-	Data         string            `default:"tidings-data" placeholder:"DIR" help:"Folder of the embedded stores and the secrets."`
-	Listen       string            `default:"127.0.0.1:7480" placeholder:"ADDR" help:"Address to serve on (default: ${default})." group:"Serving"`
-	PublicURL    string            `placeholder:"URL" help:"URL at which clients reach this site (default: the listen address)." group:"Serving"`
-	Roles        []Role            `default:"all" enum:"all,gateway,users,social,media,feed,search,notifications,worker" placeholder:"ROLE" help:"What this process does, of: ${enum}." group:"Serving"`
-	Subgraphs    map[string]string `name:"subgraph" mapsep:"," placeholder:"NAME=URL" help:"Where the gateway finds a subgraph that is not in this process." group:"Serving"`
-	Demo         bool              `help:"Add a demo community, and print a login for it." group:"Serving"`
-	NoRateLimits bool              `name:"no-rate-limits" help:"Switch rate limits off." group:"Serving"`
-	LogLevel     slog.Level        `default:"info" help:"Least level to log: debug, info, warn or error." group:"Serving"`
+	File           string            `name:"config" placeholder:"FILE" help:"TOML file of settings."`
+	Data           string            `default:"tidings-data" placeholder:"DIR" help:"Folder of the embedded stores and the secrets."`
+	SecretsFile    string            `placeholder:"FILE" help:"File of secrets, the same for every process of a site (default: secrets.json in the data folder, made on first use)."`
+	Listen         string            `default:"127.0.0.1:7480" placeholder:"ADDR" help:"Address to serve on (default: ${default})." group:"Serving"`
+	PublicURL      string            `placeholder:"URL" help:"URL at which clients reach this site (default: the listen address)." group:"Serving"`
+	Roles          []Role            `default:"all" enum:"all,gateway,users,social,media,feed,search,notifications,worker" placeholder:"ROLE" help:"What this process does, of: ${enum}." group:"Serving"`
+	Subgraphs      map[string]string `name:"subgraph" mapsep:"," placeholder:"NAME=URL" help:"Where the gateway finds a subgraph that is not in this process." group:"Serving"`
+	TrustedProxies []netip.Prefix    `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For gives a caller's address." group:"Serving"`
+	Demo           bool              `help:"Add a demo community, and print a login for it." group:"Serving"`
+	NoRateLimits   bool              `name:"no-rate-limits" help:"Switch rate limits off." group:"Serving"`
+	LogLevel       slog.Level        `default:"info" help:"Least level to log: debug, info, warn or error." group:"Serving"`
 
 	Site     string   `default:"tidings" help:"Name that keeps this site's data apart from others' on shared servers." group:"Stores"`
 	Stores   Stores   `embed:"" prefix:"stores-" group:"Stores"`

@@ -34,13 +34,18 @@ type Secrets struct {
 	Root   []byte `json:"root"`
 }
 
-// Load reads the file, first making it if there is none. Processes that start together agree on one.
-func Load(path string) (Secrets, error) {
+// Ensure reads the file, first making it if there is none. Processes that start together agree on one.
+func Ensure(path string) (Secrets, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		if err := create(path); err != nil {
 			return Secrets{}, fmt.Errorf("create %s: %w", path, err)
 		}
 	}
+	return Load(path)
+}
+
+// Load reads a file that exists.
+func Load(path string) (Secrets, error) {
 	content, err := os.ReadFile(path)
 	if err != nil {
 		return Secrets{}, err
