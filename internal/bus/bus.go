@@ -72,3 +72,14 @@ func (l *Local) Watch(bell Bell, topics ...string) (stop func()) {
 		}
 	}
 }
+
+// WakeAll rings every watcher's bell, for a bus that may have missed signals.
+func (l *Local) WakeAll() {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	for _, bells := range l.topics {
+		for bell := range bells {
+			bell.Ring()
+		}
+	}
+}

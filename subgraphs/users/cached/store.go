@@ -1,0 +1,51 @@
+// Package cached owns the caching of profiles and login sessions. Credentials are never cached.
+package cached
+
+import (
+	"context"
+
+	"tidings/internal/cache"
+	"tidings/internal/events"
+	"tidings/internal/id"
+	"tidings/subgraphs/users"
+)
+
+// Store returns the store with its profiles cached. An import caches nothing, since most of its
+// accounts will not be read soon.
+func Store(inner users.Store, c *cache.Cache) users.Store {
+	return store{inner, cache.Table[users.User]{Cache: c, Kind: id.User, Format: 1, Load: inner.Users}}
+}
+
+type store struct {
+	users.Store
+	profiles cache.Table[users.User]
+}
+
+func (s store) Create(ctx context.Context, account users.Registration) error {
+	err := s.Store.Create(ctx, account)
+	if err == nil {
+		s.profiles.Created(ctx, account.User.ID)
+	}
+	return err
+}
+
+func (s store) UpdateProfile(ctx context.Context, user id.ID, change users.ProfileChange, event events.Event) error {
+	defer s.profiles.Changed(ctx, user)
+	return s.Store.UpdateProfile(ctx, user, change, event)
+}
+
+func (s store) Users(ctx context.Context, ids []id.ID) (map[id.ID]*users.User, error) {
+	return s.profiles.Get(ctx, ids)
+}
+
+// Consumer purges edited profiles, in case their writer died before it could.
+func Consumer(c *cache.Cache) events.Consumer {
+	return events.Consumer{Name: "users.cache", Concurrency: 8, Handlers: []events.Handler{
+		events.On(func(ctx context.Context, event events.Event, user events.UserChanged) error {
+			if event.Version == 1 {
+				return nil // A new account has no older copy.
+			}
+			return c.Purge(ctx, id.User, user.UserID)
+		}),
+	}}
+}
