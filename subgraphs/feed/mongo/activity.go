@@ -1,0 +1,81 @@
+package mongo
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+
+	"tidings/internal/id"
+	"tidings/internal/mongodb"
+	"tidings/internal/page"
+	"tidings/subgraphs/feed"
+)
+
+// mergeWidth is the most ranges of an index that the server merges in order. Given more, it reads
+// all of each and sorts.
+const mergeWidth = 200
+
+// Activity implements feed.Store. Each branch of its one command merges as many accounts as it can
+// and stops at the limit, so the cost does not grow with how much the accounts have posted.
+func (s *Store) Activity(ctx context.Context, accounts []id.ID, span feed.Span) ([]page.Entry, error) {
+	if len(accounts) == 0 || span.Limit == 0 {
+		return nil, nil
+	}
+	past, order := bson.M{"$lt": cmp.Or(span.After, mongodb.Top)}, -1
+	if span.Ascending {
+		past, order = bson.M{"$gt": span.After}, 1
+	}
+	sort, limit := bson.M{"$sort": bson.M{"position": order}}, bson.M{"$limit": span.Limit}
+	var pipeline []bson.M
+	for some := range slices.Chunk(id.Unique(accounts), mergeWidth) {
+		branch := []bson.M{
+			{"$match": bson.M{"owner": mongodb.In(some), "list": activity, "active": true, "position": past}},
+			sort, limit,
+			{"$project": bson.M{"_id": 0, "position": 1, "member": 1}},
+		}
+		if pipeline == nil {
+			pipeline = branch
+		} else {
+			pipeline = append(pipeline, bson.M{"$unionWith": bson.M{"coll": listsName, "pipeline": branch}})
+		}
+	}
+	entries, err := mongodb.Aggregate[entry](ctx, s.lists, append(pipeline, sort, limit)...)
+	return pageEntries(entries), err
+}
+
+// LatestReposts implements feed.Store. It walks the index keys of the posts' reposts, as Tallies does.
+func (s *Store) LatestReposts(ctx context.Context, posts, accounts []id.ID, upTo string) (map[id.ID]page.Entry, error) {
+	type repost struct {
+		PostID id.ID `bson:"_id"`
+		Latest entry `bson:"latest"`
+	}
+	reposts, err := mongodb.Aggregate[repost](ctx, s.lists,
+		bson.M{"$match": bson.M{
+			"owner": mongodb.In(posts), "list": feed.Repost, "active": true,
+			"position": bson.M{"$lte": cmp.Or(upTo, mongodb.Top)}, "member": mongodb.In(accounts),
+		}},
+		// Documents compare field by field.
+		bson.M{"$group": bson.M{"_id": "$owner", "latest": bson.M{"$max": bson.D{{Key: "position", Value: "$position"}, {Key: "member", Value: "$member"}}}}})
+	latest := make(map[id.ID]page.Entry, len(reposts))
+	for _, r := range reposts {
+		latest[r.PostID] = page.Entry{Position: r.Latest.Position, ID: r.Latest.Member}
+	}
+	return latest, err
+}
+
+type pulledAccount struct {
+	ID id.ID `bson:"_id"`
+}
+
+// MarkPulled implements feed.Store.
+func (s *Store) MarkPulled(ctx context.Context, account id.ID) error {
+	return s.pulled.Update(ctx, mongodb.Update{Filter: bson.M{"_id": account}, Change: bson.M{"$setOnInsert": pulledAccount{account}}, Upsert: true})
+}
+
+// Pulled implements feed.Store.
+func (s *Store) Pulled(ctx context.Context, accounts []id.ID) ([]id.ID, error) {
+	pulled, err := s.pulled.Find(ctx, bson.M{"_id": mongodb.In(accounts)})
+	return id.Each(pulled, func(a pulledAccount) id.ID { return a.ID }), err
+}

@@ -1,0 +1,115 @@
+package mongo
+
+import (
+	"context"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+
+	"tidings/internal/id"
+	"tidings/internal/mongodb"
+	"tidings/internal/page"
+	"tidings/subgraphs/feed"
+)
+
+// list is a kind of ordered list. Each feed.ReactionKind is one too: a post's list of accounts.
+type list string
+
+const (
+	authored      list = "authored"      // An account's posts.
+	activity      list = "activity"      // An account's posts and the posts that it has reposted.
+	replies       list = "replies"       // A post's replies.
+	publicReplies list = "publicReplies" // Those of them that are counted.
+)
+
+// entry is a member of one owner's list. One index serves every list, and one shard holds all of an owner's.
+type entry struct {
+	Key      string `bson:"_id"` // It starts with the owner, which is the shard key, so it is unique across shards.
+	Owner    id.ID  `bson:"owner"`
+	List     list   `bson:"list"`
+	Position string `bson:"position"`
+	Member   id.ID  `bson:"member"`
+	Active   bool   `bson:"active"`            // False for a withdrawn reaction, which stays for its version.
+	Version  int64  `bson:"version,omitempty"` // Of a reaction.
+}
+
+func entryKey(owner id.ID, l list, unique string) string {
+	return string(owner) + "/" + string(l) + "/" + unique
+}
+
+func newEntry(owner id.ID, l list, position string, member id.ID) entry {
+	return entry{Key: entryKey(owner, l, position), Owner: owner, List: l, Position: position, Member: member, Active: true}
+}
+
+func (e entry) filter() bson.M { return bson.M{"_id": e.Key, "owner": e.Owner} }
+
+func pageEntries(entries []entry) []page.Entry {
+	listed := make([]page.Entry, len(entries))
+	for i, e := range entries {
+		listed[i] = page.Entry{Position: e.Position, ID: e.Member}
+	}
+	return listed
+}
+
+func (s *Store) unlist(ctx context.Context, entries ...entry) error {
+	for _, e := range entries {
+		if err := s.lists.Delete(ctx, e.filter()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Store) pages(ctx context.Context, l list, queries []page.Query) ([][]page.Entry, error) {
+	lists, err := s.lists.Lists(ctx, "owner", bson.M{"list": l, "active": true}, queries)
+	pages := make([][]page.Entry, len(lists))
+	for i, entries := range lists {
+		pages[i] = pageEntries(entries)
+	}
+	return pages, err
+}
+
+// PostsBy implements feed.Store.
+func (s *Store) PostsBy(ctx context.Context, queries []page.Query) ([][]page.Entry, error) {
+	return s.pages(ctx, authored, queries)
+}
+
+// Replies implements feed.Store.
+func (s *Store) Replies(ctx context.Context, queries []page.Query) ([][]page.Entry, error) {
+	return s.pages(ctx, replies, queries)
+}
+
+// Reactors implements feed.Store.
+func (s *Store) Reactors(ctx context.Context, kind feed.ReactionKind, queries []page.Query) ([][]page.Entry, error) {
+	return s.pages(ctx, list(kind), queries)
+}
+
+// Tallies implements feed.Store. It counts index keys, so there is no counter to contend for or to drift.
+func (s *Store) Tallies(ctx context.Context, viewer id.ID, posts []id.ID) (map[id.ID]feed.Tally, error) {
+	type count struct {
+		Of     entry `bson:"_id"`
+		Total  int   `bson:"total"`
+		Viewer bool  `bson:"viewer"`
+	}
+	const likes, reposts = list(feed.Like), list(feed.Repost)
+	counts, err := mongodb.Aggregate[count](ctx, s.lists,
+		bson.M{"$match": bson.M{"owner": mongodb.In(posts), "list": mongodb.In([]list{likes, reposts, publicReplies}), "active": true}},
+		bson.M{"$group": bson.M{
+			"_id":    bson.D{{Key: "owner", Value: "$owner"}, {Key: "list", Value: "$list"}},
+			"total":  bson.M{"$sum": 1},
+			"viewer": bson.M{"$max": bson.M{"$eq": bson.A{"$member", bson.M{"$literal": viewer}}}},
+		}})
+	tallies := make(map[id.ID]feed.Tally, len(counts))
+	for _, c := range counts {
+		tally := tallies[c.Of.Owner]
+		switch c.Of.List {
+		case likes:
+			tally.LikeCount, tally.ViewerLiked = c.Total, c.Viewer
+		case reposts:
+			tally.RepostCount, tally.ViewerReposted = c.Total, c.Viewer
+		default:
+			tally.ReplyCount = c.Total
+		}
+		tallies[c.Of.Owner] = tally
+	}
+	return tallies, err
+}

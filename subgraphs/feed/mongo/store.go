@@ -1,0 +1,41 @@
+// Package mongo owns the storage on MongoDB of posts, reactions and the log of feed changes.
+package mongo
+
+import (
+	"crypto/rand"
+
+	outbox "tidings/internal/events/mongo"
+	"tidings/internal/mongodb"
+)
+
+const listsName = "lists"
+
+// Store implements feed.Store and feed.Log.
+type Store struct {
+	*outbox.Outbox
+	db      *mongodb.DB
+	posts   mongodb.Collection[post]
+	claims  mongodb.Collection[claim]
+	lists   mongodb.Collection[entry]
+	pulled  mongodb.Collection[pulledAccount]
+	changes mongodb.Collection[change]
+	head    mongodb.Collection[logHead]
+	batches batcher
+}
+
+// New returns the Store in a database.
+func New(db *mongodb.DB) *Store {
+	s := &Store{
+		Outbox:  outbox.NewOutbox(db, "feed"),
+		db:      db,
+		posts:   mongodb.Declare[post](db, "posts"),
+		claims:  mongodb.Declare[claim](db, "claims"),
+		lists:   mongodb.Declare[entry](db, listsName, mongodb.Index{"owner", "list", "active", "position", "member"}),
+		pulled:  mongodb.Declare[pulledAccount](db, "pulled"),
+		changes: mongodb.Declare[change](db, "changes", bySequence(), byActor()),
+		head:    mongodb.Declare[logHead](db, "log"),
+	}
+	s.head.Seed(logHead{ID: headID, Epoch: rand.Text()[:8]})
+	s.batches.write = s.number
+	return s
+}
