@@ -8,6 +8,7 @@ start_mongo() {
   launch mongo 27117 "$BIN/mongod" --bind_ip 127.0.0.1 --port 27117 --nounixsocket --dbpath "$DATA/mongo" --replSet tidings \
     --wiredTigerCacheSizeGB 0.5 --oplogSize 256 --quiet \
     --setParameter diagnosticDataCollectionEnabled=false --setParameter minSnapshotHistoryWindowInSeconds=5 \
+    --setParameter transactionLifetimeLimitSeconds=10 \
     --tlsMode allowTLS --tlsCertificateKeyFile "$TLS/server.pem" --tlsCAFile "$TLS/ca.crt" --tlsAllowConnectionsWithoutCertificates
 }
 

@@ -5,11 +5,11 @@ import (
 	"sync"
 )
 
-// fullBatch is the size at which a batch takes no more, which keeps its transaction short.
+// fullBatch is the size at which a batch takes no more.
 const fullBatch = 1000
 
-// batcher writes one batch of changes at a time, and gathers the next meanwhile. So processes
-// contend for the log's head, and the appenders within one do not.
+// batcher writes one batch of changes at a time, and gathers the next meanwhile. So the log's head
+// is written once for all the appenders of a process.
 type batcher struct {
 	write func(context.Context, []change) error
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
 
 	"tidings/internal/id"
 	"tidings/internal/mongodb"
@@ -22,10 +23,11 @@ const (
 var errNoHead = errors.New("the feed's log has lost its head document")
 
 type logHead struct {
-	ID       string `bson:"_id"`
-	Epoch    string `bson:"epoch"`
-	Sequence int64  `bson:"sequence"`
-	Trimmed  int64  `bson:"trimmed"` // The highest sequence that has been dropped.
+	ID       string    `bson:"_id"`
+	Epoch    string    `bson:"epoch"`
+	Trimmed  int64     `bson:"trimmed"`  // The highest sequence that has been dropped.
+	Sequence int64     `bson:"sequence"` // Every change up to this one is stored.
+	Pending  []pending `bson:"pending"`  // What comes next, in order.
 }
 
 type change struct {
@@ -45,38 +47,13 @@ type numbered struct {
 func bySequence() mongodb.Index { return mongodb.Index{"sequence"} }
 func byActor() mongodb.Index    { return mongodb.Index{"actor", "sequence"} }
 
-// Append implements feed.Log.
-func (s *Store) Append(ctx context.Context, at time.Time, changes []feed.Change) error {
-	stored := make([]change, len(changes))
-	for i, c := range changes {
-		stored[i] = change{Change: numbered(c), AppendedAt: at}
-	}
-	return s.batches.add(ctx, stored)
-}
-
-// number stores changes in the transaction that raises the head. Two such transactions conflict, so
-// numbers follow the order of commits. A change that is there already leaves its number unused.
-func (s *Store) number(ctx context.Context, changes []change) error {
-	return s.db.Transact(ctx, func(ctx context.Context) error {
-		head, found, err := s.head.Modify(ctx, bson.M{"_id": headID}, bson.M{"$inc": bson.M{"sequence": len(changes)}})
-		if !found {
-			return cmp.Or(err, errNoHead)
-		}
-		updates := make([]mongodb.Update, len(changes))
-		for i, c := range changes {
-			c.Change.Sequence = head.Sequence - int64(len(changes)-1-i)
-			updates[i] = mongodb.Update{Filter: bson.M{"_id": c.Change.Key}, Change: bson.M{"$setOnInsert": c}, Upsert: true}
-		}
-		return s.changes.Update(ctx, updates...)
-	})
-}
-
+// readHead leaves out what is pending.
 func (s *Store) readHead(ctx context.Context) (logHead, error) {
-	head, found, err := s.head.One(ctx, bson.M{"_id": headID})
-	if !found {
-		return head, cmp.Or(err, errNoHead)
+	heads, err := s.head.Find(ctx, bson.M{"_id": headID}, options.Find().SetProjection(bson.M{"pending": 0}))
+	if len(heads) == 0 {
+		return logHead{}, cmp.Or(err, errNoHead)
 	}
-	return head, nil
+	return heads[0], nil
 }
 
 // Head implements feed.Log.

@@ -13,7 +13,6 @@ const listsName = "lists"
 // Store implements feed.Store and feed.Log.
 type Store struct {
 	*outbox.Outbox
-	db      *mongodb.DB
 	posts   mongodb.Collection[post]
 	claims  mongodb.Collection[claim]
 	lists   mongodb.Collection[entry]
@@ -27,7 +26,6 @@ type Store struct {
 func New(db *mongodb.DB) *Store {
 	s := &Store{
 		Outbox:  outbox.NewOutbox(db, "feed"),
-		db:      db,
 		posts:   mongodb.Declare[post](db, "posts"),
 		claims:  mongodb.Declare[claim](db, "claims"),
 		lists:   mongodb.Declare[entry](db, listsName, mongodb.Index{"owner", "list", "active", "position", "member"}),
@@ -36,6 +34,6 @@ func New(db *mongodb.DB) *Store {
 		head:    mongodb.Declare[logHead](db, "log"),
 	}
 	s.head.Seed(logHead{ID: headID, Epoch: rand.Text()[:8]})
-	s.batches.write = s.number
+	s.batches.write = s.appendBatch
 	return s
 }
