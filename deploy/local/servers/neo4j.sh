@@ -1,0 +1,16 @@
+# shellcheck shell=bash
+# Neo4j Community, with Bolt on 7787, where TLS is optional.
+
+install_neo4j() { once neo4j "$HERE/servers/neo4j/pom.xml" install_jars neo4j; }
+
+start_neo4j() {
+  mkdir -p "$DATA/neo4j"
+  ln -sfn "$TLS" "$DATA/neo4j/tls"
+  running neo4j || rm -f "$DATA/neo4j/ready"
+  # The quick compiler and the serial collector suit a small machine that runs much else.
+  launch neo4j 7787 "$JAVA_HOME/bin/java" -Xms256m -Xmx1g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -XX:+UseSerialGC \
+    -Djava.net.preferIPv4Stack=true --add-opens=java.base/{java.nio,java.io,sun.nio.ch}=ALL-UNNAMED \
+    --class-path "$STACK/jars/neo4j/*" "$HERE/servers/neo4j/Launcher.java" "$DATA/neo4j" "$HERE/servers/neo4j/neo4j.conf" local-stack
+}
+
+await_neo4j() { await neo4j test -f "$DATA/neo4j/ready"; }

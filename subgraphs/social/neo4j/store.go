@@ -1,0 +1,98 @@
+// Package neo4j owns the storage of the graph in Neo4j. Sites share one database, so every node and
+// relationship carries its site, and every query takes it as $site.
+package neo4j
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+
+	"tidings/internal/backend"
+	"tidings/internal/bus"
+	"tidings/internal/config"
+)
+
+const (
+	// callTimeout ends the wait for a server that has stopped answering.
+	callTimeout = 10 * time.Second
+	bulkTimeout = time.Minute
+)
+
+// Store implements social.Store and events.Outbox.
+type Store struct {
+	client *client
+	setup  *backend.Setup
+	onCall func(context.Context)
+
+	holder    string        // Names this process on the events that it is to send.
+	hold      time.Duration // How long other processes leave those events alone.
+	committed bus.Bell
+}
+
+// Open returns a site's store, without waiting for the server. onCall, which may be nil, is told of
+// each read and each transaction.
+func Open(settings config.Neo4j, site string, onCall func(context.Context)) (*Store, error) {
+	client, err := newClient(settings, site)
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{client: client, onCall: onCall, holder: rand.Text(), hold: 5 * time.Second, committed: bus.NewBell()}
+	s.setup = backend.NewSetup(s.setUp)
+	return s, nil
+}
+
+// Ping checks that the server answers and has the schema.
+func (s *Store) Ping(ctx context.Context) error {
+	_, err := s.query(ctx, "RETURN 1", nil)
+	return err
+}
+
+// Close closes the connections.
+func (s *Store) Close() error { return s.client.close() }
+
+// Drop removes all of the site's data.
+func (s *Store) Drop(ctx context.Context) error {
+	for _, match := range []string{
+		"MATCH (n:Account {site: $site}) WHERE n.id IS NOT NULL",
+		"MATCH (n:Event {site: $site}) WHERE n.id IS NOT NULL",
+		"MATCH (n:Site {site: $site})",
+	} {
+		for more := true; more; {
+			rows, err := s.client.query(ctx, bulkTimeout, match+" WITH n LIMIT 200 DETACH DELETE n RETURN count(*)", nil)
+			if err != nil {
+				return err
+			}
+			more = column[int64](rows[0], 0) > 0
+		}
+	}
+	return nil
+}
+
+func (s *Store) query(ctx context.Context, cypher string, with params) ([]*neo4j.Record, error) {
+	if err := s.begin(ctx); err != nil {
+		return nil, err
+	}
+	return s.client.query(ctx, callTimeout, cypher, with)
+}
+
+func (s *Store) transact(ctx context.Context, timeout time.Duration, work func(statement) error) error {
+	if err := s.begin(ctx); err != nil {
+		return err
+	}
+	return s.client.transact(ctx, timeout, work)
+}
+
+func (s *Store) begin(ctx context.Context) error {
+	if s.onCall != nil {
+		s.onCall(ctx)
+	}
+	return s.setup.Ensure(ctx)
+}
+
+// column returns a value of a row, or the zero value for null.
+func column[T bool | int64 | string | []any](row *neo4j.Record, index int) T {
+	value, _ := row.Values[index].(T)
+	return value
+}

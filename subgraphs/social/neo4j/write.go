@@ -1,0 +1,160 @@
+package neo4j
+
+import (
+	"context"
+	"slices"
+
+	"tidings/internal/events"
+	"tidings/internal/id"
+	"tidings/subgraphs/social"
+)
+
+// importChunk bounds a transaction's memory, and how long it keeps its accounts locked.
+const importChunk = 2500
+
+const (
+	lockAccounts = `
+		UNWIND $ids AS id
+		MERGE (a:Account {site: $site, id: id}) ON CREATE SET a.followers = 0, a.following = 0, a.version = 0
+		SET a.lock = true REMOVE a.lock`
+
+	eachEdge = "UNWIND $edges AS edge WITH edge[0] AS here, edge[1] AS there, edge[2] AS position "
+	bothEnds = `
+		MATCH (a:Account {site: $site, id: here}) USING INDEX a:Account(site, id)
+		MATCH (b:Account {site: $site, id: there}) USING INDEX b:Account(site, id)`
+
+	// Each of these leaves a row for every edge that it changes, with the account that it leads from as a.
+	addFollows = eachEdge + "WHERE NOT " + following + " AND NOT " + blocking + " AND NOT " + blockedBy + bothEnds + `
+		CREATE (a)-[:FOLLOWS {site: $site, from: here, to: there, position: position}]->(b)
+		SET a.version = a.version + 1, a.following = a.following + 1, b.followers = b.followers + 1`
+	addBlocks = eachEdge + "WHERE NOT " + blocking + bothEnds + `
+		CREATE (a)-[:BLOCKS {site: $site, from: here, to: there, position: position}]->(b)
+		SET a.version = a.version + 1`
+	removeFollows = eachEdge + `
+		MATCH (a)-[r:FOLLOWS {site: $site, from: here, to: there}]->(b) USING INDEX r:FOLLOWS(site, from, to)
+		DELETE r
+		SET a.version = a.version + 1, a.following = a.following - 1, b.followers = b.followers - 1`
+	removeBlocks = eachEdge + `
+		MATCH (a)-[r:BLOCKS {site: $site, from: here, to: there}]->() USING INDEX r:BLOCKS(site, from, to)
+		DELETE r
+		SET a.version = a.version + 1`
+)
+
+// Follow implements social.Store.
+func (s *Store) Follow(ctx context.Context, edge social.Edge, event events.Event) error {
+	var blocked bool
+	err := s.write(ctx, edge, func(run statement) error {
+		blocked = false
+		if changed, err := s.change(run, addFollows, edge, event); changed || err != nil {
+			return err
+		}
+		rows, err := run(readRelations, params{"viewer": edge.From, "others": []id.ID{edge.To}})
+		blocked = err == nil && relationOf(rows[0]).Severed()
+		return err
+	})
+	if err == nil && blocked {
+		return social.ErrBlocked
+	}
+	return err
+}
+
+// Unfollow implements social.Store.
+func (s *Store) Unfollow(ctx context.Context, edge social.Edge, event events.Event) error {
+	return s.write(ctx, edge, func(run statement) error {
+		_, err := s.change(run, removeFollows, edge, event)
+		return err
+	})
+}
+
+// Block implements social.Store.
+func (s *Store) Block(ctx context.Context, edge social.Edge, caused social.BlockEvents) error {
+	return s.write(ctx, edge, func(run statement) error {
+		if changed, err := s.change(run, addBlocks, edge, caused.Blocked); !changed {
+			return err
+		}
+		if _, err := s.change(run, removeFollows, edge, caused.FollowEnded); err != nil {
+			return err
+		}
+		_, err := s.change(run, removeFollows, social.Edge{From: edge.To, To: edge.From}, caused.FollowerEnded)
+		return err
+	})
+}
+
+// Unblock implements social.Store.
+func (s *Store) Unblock(ctx context.Context, edge social.Edge, event events.Event) error {
+	return s.write(ctx, edge, func(run statement) error {
+		_, err := s.change(run, removeBlocks, edge, event)
+		return err
+	})
+}
+
+// Import implements social.Store. It commits in chunks, and counts those that precede a failure.
+func (s *Store) Import(ctx context.Context, edges []social.Edge) (total int, err error) {
+	for chunk := range slices.Chunk(edges, importChunk) {
+		var added int64
+		err := s.transact(ctx, bulkTimeout, func(run statement) error {
+			if err := lock(run, chunk...); err != nil {
+				return err
+			}
+			rows, err := run(addFollows+" RETURN count(*)", params{"edges": tuples(chunk...)})
+			if err == nil {
+				added = column[int64](rows[0], 0)
+			}
+			return err
+		})
+		if err != nil {
+			return total, err
+		}
+		total += int(added)
+	}
+	return total, nil
+}
+
+// write commits work on an edge with both its accounts locked.
+func (s *Store) write(ctx context.Context, edge social.Edge, work func(statement) error) error {
+	err := s.transact(ctx, callTimeout, func(run statement) error {
+		if err := lock(run, edge); err != nil {
+			return err
+		}
+		return work(run)
+	})
+	if err == nil {
+		s.committed.Ring()
+	}
+	return err
+}
+
+// change runs a statement on an edge, and records the event if it did anything.
+func (s *Store) change(run statement, cypher string, edge social.Edge, event events.Event) (changed bool, err error) {
+	with, err := s.recording(event)
+	if err != nil {
+		return false, err
+	}
+	with["edges"] = tuples(edge)
+	rows, err := run(cypher+recordEvent+" RETURN true", with)
+	return len(rows) > 0, err
+}
+
+// lock takes the accounts of the edges in the order of their IDs, so that writers cannot deadlock on them.
+func lock(run statement, edges ...social.Edge) error {
+	ids := make([]id.ID, 0, 2*len(edges))
+	for _, edge := range edges {
+		ids = append(ids, edge.From, edge.To)
+	}
+	slices.Sort(ids)
+	_, err := run(lockAccounts, params{"ids": slices.Compact(ids)})
+	return err
+}
+
+// tuples returns edges as eachEdge takes them. It drops repeats, since a statement checks all its
+// edges before it adds any.
+func tuples(edges ...social.Edge) [][]string {
+	all, seen := make([][]string, 0, len(edges)), make(map[[2]id.ID]bool, len(edges))
+	for _, edge := range edges {
+		if ends := [2]id.ID{edge.From, edge.To}; !seen[ends] {
+			seen[ends] = true
+			all = append(all, []string{string(edge.From), string(edge.To), edge.Position})
+		}
+	}
+	return all
+}
