@@ -48,6 +48,10 @@ type Config struct {
 	// so that a client reconnects: a socket closes with 4403 and the cause's
 	// message. Nil admits everyone.
 	Admit func(ctx context.Context, caller Caller) (context.Context, error)
+	// Sustain runs when an admitted caller gets a socket or an event stream,
+	// and may return a context that ends sooner, as when their login does.
+	// Plain requests are spared its cost. Nil leaves the context as it is.
+	Sustain func(ctx context.Context) context.Context
 	// Permit runs before each operation, on every transport, and once more for
 	// each field of a mutation after its first. Nil permits all.
 	Permit func(ctx context.Context) error
@@ -75,6 +79,9 @@ func New(config Config) (*Gateway, error) {
 	if config.Admit == nil {
 		config.Admit = func(ctx context.Context, _ Caller) (context.Context, error) { return ctx, nil }
 	}
+	if config.Sustain == nil {
+		config.Sustain = func(ctx context.Context) context.Context { return ctx }
+	}
 	if config.Permit == nil {
 		config.Permit = func(context.Context) error { return nil }
 	}
@@ -84,7 +91,7 @@ func New(config Config) (*Gateway, error) {
 		executor: &execute.Executor{Subgraphs: subgraphs, Schema: introspection.New(graph.Public), Logger: logger},
 	}
 	g.server = transport.NewServer(transport.Config{
-		Prepare: g.prepare, Admit: config.Admit, Permit: config.Permit, Logger: logger,
+		Prepare: g.prepare, Admit: config.Admit, Sustain: config.Sustain, Permit: config.Permit, Logger: logger,
 		Timing: transport.Timing{Init: 15 * time.Second, Write: 30 * time.Second, KeepAlive: 25 * time.Second},
 	})
 	return g, nil

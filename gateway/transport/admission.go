@@ -18,8 +18,6 @@ import (
 type Caller struct {
 	// Header has the request's headers. For a socket they are overlaid with the
 	// string members of Init, and then with those of its "headers" object.
-	// A caller who may get a stream has Upgrade, or Accept: text/event-stream
-	// in just that spelling.
 	Header     http.Header
 	RemoteAddr string
 	// Init is the payload of a socket's connection_init.
@@ -75,15 +73,6 @@ func (s *Server) refusal(ctx context.Context, err error) *Refusal {
 		s.config.Logger.ErrorContext(ctx, "request failed", "error", err)
 	}
 	return &Refusal{Status: http.StatusInternalServerError, Code: wire.Internal, Message: "Internal error."}
-}
-
-func requestCaller(r *http.Request, accept accepted) Caller {
-	caller := Caller{Header: r.Header, RemoteAddr: r.RemoteAddr}
-	if accept.events {
-		caller.Header = r.Header.Clone()
-		caller.Header.Set("Accept", mediaEvents)
-	}
-	return caller
 }
 
 // socketCaller lets the init payload stand in for the headers that a browser

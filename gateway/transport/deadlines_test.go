@@ -55,6 +55,7 @@ func serve(t *testing.T, timing transport.Timing, flood bool) (*httptest.Server,
 	handler := transport.NewServer(transport.Config{
 		Prepare: func(wire.Request) (transport.Operation, error) { return op, nil },
 		Admit:   func(ctx context.Context, _ transport.Caller) (context.Context, error) { return ctx, nil },
+		Sustain: func(ctx context.Context) context.Context { return ctx },
 		Permit:  func(context.Context) error { return nil },
 		Logger:  slog.New(slog.DiscardHandler),
 		Timing:  timing,

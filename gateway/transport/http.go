@@ -34,7 +34,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, accept accepted)
 	}
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
-	if ctx, refusal = s.admit(ctx, requestCaller(r, accept)); refusal != nil {
+	if ctx, refusal = s.admit(ctx, Caller{Header: r.Header, RemoteAddr: r.RemoteAddr}); refusal != nil {
 		return refusal
 	}
 

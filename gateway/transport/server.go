@@ -39,6 +39,7 @@ type Config struct {
 	// Prepare's error is shown to the client if it is a wire.Errors.
 	Prepare func(wire.Request) (Operation, error)
 	Admit   func(context.Context, Caller) (context.Context, error)
+	Sustain func(context.Context) context.Context
 	Permit  func(context.Context) error
 	Logger  *slog.Logger
 	Timing  Timing

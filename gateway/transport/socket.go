@@ -89,7 +89,7 @@ func (k *socket) handshake(ctx context.Context, r *http.Request) context.Context
 	if k.write(ctx, []byte(`{"type":"connection_ack"}`)) != nil {
 		return nil
 	}
-	return admitted
+	return k.config.Sustain(admitted)
 }
 
 // closeCode avoids 4401 and 4429, after which graphql-ws clients give up.

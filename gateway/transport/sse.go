@@ -18,7 +18,7 @@ func (s *Server) serveEvents(ctx context.Context, w http.ResponseWriter, produce
 		return refusal
 	}
 	defer s.streams.Done()
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancel(s.config.Sustain(ctx))
 	defer context.AfterFunc(s.closing, cancel)()
 
 	stream := &eventStream{w: w, timeout: s.config.Timing.Write, cancel: cancel}

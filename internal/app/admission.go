@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"time"
 
 	"tidings/gateway"
 	"tidings/internal/auth"
@@ -12,14 +13,16 @@ import (
 	"tidings/internal/fault"
 )
 
-type callerKey struct{}
+type (
+	callerKey struct{}
+	expiryKey struct{}
+)
 
 func withCaller(ctx context.Context, caller gateway.Caller, declared device.Device) context.Context {
 	return device.With(context.WithValue(ctx, callerKey{}, caller), declared.Over(device.FromHeaders(caller.Header)))
 }
 
-// admit returns a context that carries a caller's viewer and device. For a stream, it ends when
-// their login does.
+// admit returns a context that carries a caller's viewer and device.
 func (a *App) admit(ctx context.Context, caller gateway.Caller) (context.Context, error) {
 	declared, deviceErr := device.FromInit(caller.Init)
 	token, tokenErr := auth.Bearer(caller.Header)
@@ -34,10 +37,15 @@ func (a *App) admit(ctx context.Context, caller gateway.Caller) (context.Context
 	if err != nil {
 		return nil, err
 	}
-	if caller.Header.Get("Upgrade") != "" || strings.Contains(caller.Header.Get("Accept"), "text/event-stream") {
-		ctx = a.services.users.WhileSignedIn(ctx, viewer, expiry)
+	return context.WithValue(auth.With(ctx, viewer), expiryKey{}, expiry), nil
+}
+
+// sustain returns the context of an admitted caller's stream, which ends when their login does.
+func (a *App) sustain(ctx context.Context) context.Context {
+	if expiry, signedIn := ctx.Value(expiryKey{}).(time.Time); signedIn {
+		return a.services.users.WhileSignedIn(ctx, auth.From(ctx), expiry)
 	}
-	return auth.With(ctx, viewer), nil
+	return ctx
 }
 
 // admitted is admit for the routes that the gateway does not serve. So a subgraph checks the token
@@ -48,6 +56,10 @@ func (a *App) admitted(next http.Handler) http.Handler {
 		if err != nil {
 			fault.Respond(w, r, a.Log, err)
 			return
+		}
+		// This is how gqlgen's transports tell a stream.
+		if r.Header.Get("Upgrade") != "" || strings.Contains(r.Header.Get("Accept"), "text/event-stream") {
+			ctx = a.sustain(ctx)
 		}
 		next.ServeHTTP(w, r.WithContext(ctx))
 	})

@@ -57,7 +57,7 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 	limits := a.limits()
 	gw, err := gateway.New(gateway.Config{
 		Supergraph: graph.Supergraph, Subgraphs: subgraphs, Logger: a.Log,
-		Admit: a.admitToGateway, Permit: limits.permit, Forward: forward,
+		Admit: a.admitToGateway, Sustain: a.sustain, Permit: limits.permit, Forward: forward,
 	})
 	if err != nil {
 		return nil, err

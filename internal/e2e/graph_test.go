@@ -116,3 +116,15 @@ func TestSuggestionsSayWhy(t *testing.T) {
 	]`, reader.Do(`{ suggestedUsers { user { handle } reason } }`).Get("suggestedUsers").Raw)
 	assert.JSONEq(t, `[{"reason": "POPULAR"}]`, site.Anonymous().Do(`{ suggestedUsers(first: 1) { reason } }`).Get("suggestedUsers").Raw)
 }
+
+func TestUnblockingCanBeRepeatedWhileTheOtherBlockStands(t *testing.T) {
+	t.Parallel()
+	site := testrig.Start(t)
+	first, second := site.SignUp("first"), site.SignUp("second")
+	first.Do(testrig.ToAccount("block", second.ID))
+	second.Do(testrig.ToAccount("block", first.ID))
+
+	for range 2 {
+		assert.JSONEq(t, `{"user": null}`, second.Do(testrig.ToAccount("unblock", first.ID)).Get("unblock").Raw)
+	}
+}

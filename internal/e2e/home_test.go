@@ -106,3 +106,19 @@ func TestTheNextReadFollowsTheGraph(t *testing.T) {
 	reader.Do(testrig.ToAccount("unfollow", author.ID))
 	assert.Empty(t, reader.FeedPosts(20))
 }
+
+func TestAPostStaysInTheFeedWhileItsRepostAwaitsFanOut(t *testing.T) {
+	t.Parallel()
+	site := testrig.Start(t)
+	author, reposter, reader := site.SignUp("author"), site.SignUp("reposter"), site.SignUp("reader")
+	reader.Follow(author, reposter)
+	posts := postSeveral(author, 2)
+	site.Settle()
+	site.Restart("--roles=gateway,users,social,feed")
+	assert.Equal(t, posts, reader.FeedPosts(20))
+
+	reposter.Do(testrig.ToPost("repost", posts[1]))
+	own := reader.Post("pushed at once, above the repost")
+
+	assert.Equal(t, []string{own, posts[0], posts[1]}, reader.FeedPosts(20))
+}

@@ -59,8 +59,8 @@ func signInTo(endpoint *testrig.Endpoint, node int) *testrig.Client {
 
 func (s *egoSite) play(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	authors := append(random.Perm(egoAccounts)[:250], egoHub, 0, 1684, 1912, 3437)
-	readers := append(random.Perm(egoAccounts)[:40], egoHub, 0, authors[0])
+	authors := slices.Concat(random.Perm(egoAccounts)[:250], []int{egoHub, 0, 1684, 1912, 3437})
+	readers := slices.Concat(random.Perm(egoAccounts)[:40], []int{egoHub, 0, authors[0]})
 	clients := map[int]*testrig.Client{}
 	for _, node := range slices.Concat(authors, readers) {
 		clients[node] = signInTo(s.writes, node)

@@ -2,6 +2,7 @@
 package social
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -13,6 +14,9 @@ import (
 	"tidings/loaders"
 	"tidings/subgraphs/social"
 )
+
+// defaultSuggestions repeats the SDL's default, which does not apply to an explicit null.
+const defaultSuggestions = 10
 
 // Schema returns the executable subgraph.
 func Schema(service *social.Service) graphql.ExecutableSchema {
@@ -29,7 +33,7 @@ func (r *root) User() graph.UserResolver         { return user{r} }
 type query struct{ *root }
 
 func (q query) SuggestedUsers(ctx context.Context, first *int) ([]*social.Suggestion, error) {
-	limit, err := page.Size("first", first)
+	limit, err := page.Size("first", cmp.Or(first, new(defaultSuggestions)))
 	if err != nil {
 		return nil, err
 	}

@@ -30,9 +30,9 @@ func (s *Service) Home(ctx context.Context, viewer auth.Viewer, request page.Req
 	if err != nil {
 		return nil, err
 	}
-	w := &walk{service: s, reader: r, ascending: newer}
+	w := &walk{service: s, reader: r, ascending: newer, passed: map[string]bool{}}
 	if !newer {
-		_, w.top = splitPosition(request.After)
+		w.start, w.top = splitPosition(request.After)
 	}
 	items, err := page.Fill(ctx, viewer.UserID, request, w.entries, w.load)
 	if newer {
@@ -45,10 +45,11 @@ func (s *Service) Home(ctx context.Context, viewer auth.Viewer, request page.Req
 // post from a reader who is paging down towards it. So the first page fixes the top, cursors carry
 // it beside their position, and reposts above it are ignored.
 type walk struct {
-	service   *Service
-	reader    reader
-	ascending bool
-	top       string
+	service    *Service
+	reader     reader
+	ascending  bool
+	start, top string
+	passed     map[string]bool // The positions of the items that this page has placed.
 }
 
 func splitPosition(position string) (key, top string) {
@@ -81,11 +82,18 @@ func (w *walk) load(ctx context.Context, entries []page.Entry) (map[page.Entry]*
 	items, err := w.service.items(ctx, w.reader, all, w.top)
 	placed := make(map[page.Entry]*Item, len(items))
 	for _, entry := range entries {
-		if key, _ := splitPosition(entry.Position); items[entry.ID] != nil && items[entry.ID].position == key {
-			placed[entry] = items[entry.ID]
+		key, _ := splitPosition(entry.Position)
+		if item := items[entry.ID]; item != nil && (item.position == key || item.position > key && w.missed(item)) {
+			placed[entry], w.passed[item.position] = item, true
 		}
 	}
 	return placed, err
+}
+
+// missed reports an item that belongs higher on this page, at a repost that fan-out has yet to
+// push. It is shown at its older entry, and not dropped.
+func (w *walk) missed(item *Item) bool {
+	return !w.ascending && !w.passed[item.position] && (w.start == "" || item.position < w.start)
 }
 
 func reversed(p page.Page[*Item]) page.Page[*Item] {

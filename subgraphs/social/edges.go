@@ -67,12 +67,9 @@ func (s *Service) Block(ctx context.Context, viewer auth.Viewer, target id.ID) (
 	})
 }
 
-// Unblock lifts the viewer's block on an account.
+// Unblock lifts the viewer's block on an account. It returns nil if that account's own block then hides it.
 func (s *Service) Unblock(ctx context.Context, viewer auth.Viewer, target id.ID) (*Account, error) {
-	return s.change(ctx, viewer, target, func(edge Edge, before relation.Relation) error {
-		if !before.Reachable() {
-			return errNoAccount()
-		}
+	return s.change(ctx, viewer, target, func(edge Edge, _ relation.Relation) error {
 		return s.deps.Store.Unblock(ctx, edge, s.blockChanged(edge, false))
 	})
 }
