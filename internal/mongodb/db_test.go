@@ -2,6 +2,7 @@ package mongodb_test
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"net/url"
 	"strconv"
@@ -124,7 +125,7 @@ func TestTLS(t *testing.T) {
 func TestLogin(t *testing.T) {
 	t.Parallel()
 	ctx, site := t.Context(), mongotest.New(t)
-	login := config.Login{Username: "tidings", Password: "p@ss: /?%+"}
+	login := config.Login{Username: "tidings", Password: rand.Text() + "@: /?%+"}
 	create := bson.D{{Key: "createUser", Value: login.Username}, {Key: "pwd", Value: login.Password}, {Key: "roles", Value: bson.A{"readWrite"}}}
 	require.NoError(t, site.Raw.RunCommand(ctx, create).Err())
 	defer func() { assert.NoError(t, site.Raw.RunCommand(ctx, bson.M{"dropUser": login.Username}).Err()) }()

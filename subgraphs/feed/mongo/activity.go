@@ -45,21 +45,21 @@ func (s *Store) Activity(ctx context.Context, accounts []id.ID, span feed.Span) 
 	return pageEntries(entries), err
 }
 
-// LatestReposts implements feed.Store. It walks the index keys of the posts' reposts, as Tallies does.
+// LatestReposts implements feed.Store. It walks the index keys of the posts' reposts.
 func (s *Store) LatestReposts(ctx context.Context, posts, accounts []id.ID, upTo string) (map[id.ID]page.Entry, error) {
 	type repost struct {
 		PostID id.ID `bson:"_id"`
 		Latest entry `bson:"latest"`
 	}
-	reposts, err := mongodb.Aggregate[repost](ctx, s.lists,
+	found, err := mongodb.Aggregate[repost](ctx, s.lists,
 		bson.M{"$match": bson.M{
-			"owner": mongodb.In(posts), "list": feed.Repost, "active": true,
+			"owner": mongodb.In(posts), "list": reposts, "active": true,
 			"position": bson.M{"$lte": cmp.Or(upTo, mongodb.Top)}, "member": mongodb.In(accounts),
 		}},
 		// Documents compare field by field.
 		bson.M{"$group": bson.M{"_id": "$owner", "latest": bson.M{"$max": bson.D{{Key: "position", Value: "$position"}, {Key: "member", Value: "$member"}}}}})
-	latest := make(map[id.ID]page.Entry, len(reposts))
-	for _, r := range reposts {
+	latest := make(map[id.ID]page.Entry, len(found))
+	for _, r := range found {
 		latest[r.PostID] = page.Entry{Position: r.Latest.Position, ID: r.Latest.Member}
 	}
 	return latest, err

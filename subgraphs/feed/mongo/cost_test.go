@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidings/internal/contract"
+	"tidings/internal/events"
 	"tidings/internal/id"
 	"tidings/internal/mongodb/mongotest"
 	"tidings/internal/page"
@@ -49,10 +50,10 @@ func TestActivityOfManyAccountsDoesNotReadTheirHistory(t *testing.T) {
 }
 
 func TestReactionsAreReadFromTheIndex(t *testing.T) {
-	const count, length = 30, 100
+	const count, length = 30, 50
 	ctx, site := t.Context(), mongotest.New(t)
 	s := New(site.Open(t))
-	posts, all := populate(t, s, list(feed.Repost), count, length)
+	posts, all := populate(t, s, reposts, count, length)
 
 	cost := site.Profile(t, func() {
 		assert.Equal(t, feed.Tally{RepostCount: length, ViewerReposted: true}, contract.Must(s.Tallies(ctx, "member7", posts))(t)[posts[0]])
@@ -67,4 +68,31 @@ func TestReactionsAreReadFromTheIndex(t *testing.T) {
 		contract.Must(s.Reactors(ctx, feed.Repost, []page.Query{{Owner: posts[0], Limit: 5}, {Owner: posts[1], After: all[len(all)/2].Position, Limit: 5}}))(t)
 	})
 	assert.Equal(t, mongotest.Cost{Commands: 1, Keys: 10, Documents: 10}, cost)
+}
+
+func TestPopularPostsAreTalliedExactly(t *testing.T) {
+	ctx, site := t.Context(), mongotest.New(t)
+	s := New(site.Open(t))
+	posts, _ := populate(t, s, likes, 2, walkLimit)
+	populate(t, s, publicReplies, 2, 3)
+	populate(t, s, reposts, 1, 4)
+	require.NoError(t, s.posts.Insert(ctx, post{ID: posts[0]}, post{ID: posts[1]}))
+	react := func(kind feed.ReactionKind, post id.ID) feed.Reaction {
+		r := feed.Reaction{Kind: kind, PostID: post, UserID: "viewer", Position: "1"}
+		require.NoError(t, s.React(ctx, r, events.Event{ID: id.Of(id.Event, string(kind)+string(post))}))
+		return r
+	}
+	react(feed.Like, posts[0])
+	react(feed.Repost, posts[0])
+	contract.Must(s.Withdraw(ctx, react(feed.Like, posts[1]), events.Event{ID: "evt_withdrawn"}))(t)
+
+	cost := site.Profile(t, func() {
+		assert.Equal(t, map[id.ID]feed.Tally{
+			posts[0]: {LikeCount: walkLimit + 1, RepostCount: 5, ReplyCount: 3, ViewerLiked: true, ViewerReposted: true},
+			posts[1]: {LikeCount: walkLimit, ReplyCount: 3},
+		}, contract.Must(s.Tallies(ctx, "viewer", posts))(t))
+	})
+
+	assert.Equal(t, 3, cost.Commands)
+	assert.Less(t, cost.Documents, 10)
 }

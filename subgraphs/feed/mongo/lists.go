@@ -6,12 +6,11 @@ import (
 	"go.mongodb.org/mongo-driver/v2/bson"
 
 	"tidings/internal/id"
-	"tidings/internal/mongodb"
 	"tidings/internal/page"
 	"tidings/subgraphs/feed"
 )
 
-// list is a kind of ordered list. Each feed.ReactionKind is one too: a post's list of accounts.
+// list is a kind of ordered list.
 type list string
 
 const (
@@ -19,6 +18,10 @@ const (
 	activity      list = "activity"      // An account's posts and the posts that it has reposted.
 	replies       list = "replies"       // A post's replies.
 	publicReplies list = "publicReplies" // Those of them that are counted.
+
+	// The accounts that have reacted to a post.
+	likes   = list(feed.Like)
+	reposts = list(feed.Repost)
 )
 
 // entry is a member of one owner's list. One index serves every list, and one shard holds all of an owner's.
@@ -81,35 +84,4 @@ func (s *Store) Replies(ctx context.Context, queries []page.Query) ([][]page.Ent
 // Reactors implements feed.Store.
 func (s *Store) Reactors(ctx context.Context, kind feed.ReactionKind, queries []page.Query) ([][]page.Entry, error) {
 	return s.pages(ctx, list(kind), queries)
-}
-
-// Tallies implements feed.Store. It counts index keys, so there is no counter to contend for or to drift.
-func (s *Store) Tallies(ctx context.Context, viewer id.ID, posts []id.ID) (map[id.ID]feed.Tally, error) {
-	type count struct {
-		Of     entry `bson:"_id"`
-		Total  int   `bson:"total"`
-		Viewer bool  `bson:"viewer"`
-	}
-	const likes, reposts = list(feed.Like), list(feed.Repost)
-	counts, err := mongodb.Aggregate[count](ctx, s.lists,
-		bson.M{"$match": bson.M{"owner": mongodb.In(posts), "list": mongodb.In([]list{likes, reposts, publicReplies}), "active": true}},
-		bson.M{"$group": bson.M{
-			"_id":    bson.D{{Key: "owner", Value: "$owner"}, {Key: "list", Value: "$list"}},
-			"total":  bson.M{"$sum": 1},
-			"viewer": bson.M{"$max": bson.M{"$eq": bson.A{"$member", bson.M{"$literal": viewer}}}},
-		}})
-	tallies := make(map[id.ID]feed.Tally, len(counts))
-	for _, c := range counts {
-		tally := tallies[c.Of.Owner]
-		switch c.Of.List {
-		case likes:
-			tally.LikeCount, tally.ViewerLiked = c.Total, c.Viewer
-		case reposts:
-			tally.RepostCount, tally.ViewerReposted = c.Total, c.Viewer
-		default:
-			tally.ReplyCount = c.Total
-		}
-		tallies[c.Of.Owner] = tally
-	}
-	return tallies, err
 }
