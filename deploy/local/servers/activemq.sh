@@ -9,7 +9,7 @@ start_activemq() {
     -Djavax.net.ssl.keyStore="$TLS/activemq.p12" -Djavax.net.ssl.keyStorePassword=local-stack \
     -Dorg.slf4j.simpleLogger.defaultLogLevel=warn -Dorg.slf4j.simpleLogger.showDateTime=true \
     -cp "$STACK/jars/activemq/*" "$HERE/servers/activemq/Broker.java" \
-    "$DATA/activemq" stomp://127.0.0.1:61713 stomp+ssl://127.0.0.1:61714
+    "$DATA/activemq" {stomp://127.0.0.1:61713,stomp+ssl://127.0.0.1:61714}"?transport.tcpNoDelay=true"
 }
 
 # The ports are bound before the store is open, so only an answer shows that the broker is up.
