@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 
@@ -52,7 +53,11 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 		if local[name] != nil {
 			return nil, fmt.Errorf("--subgraph gives a URL for %s, which is among this process's --roles", name)
 		}
-		subgraphs[name] = gateway.Remote(url, forward)
+		remote := gateway.Remote(url, forward)
+		subgraphs[name], a.stores.checks[name+"-subgraph"] = remote, func(ctx context.Context) error {
+			_, err := remote.Execute(ctx, gateway.Request{Query: "{ __typename }"})
+			return err
+		}
 	}
 	limits := a.limits()
 	gw, err := gateway.New(gateway.Config{

@@ -47,16 +47,13 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, out io.Writer) e
 	}
 	defer a.background(ctx, a.config.Has(config.Worker))()
 
-	socket, err := control.Listen(a.config.Data)
-	if err != nil {
-		return fmt.Errorf("open the socket for commands: %w", err)
+	if a.config.Stores.Embedded() {
+		stop, err := a.takeCommands(ctx)
+		if err != nil {
+			return fmt.Errorf("open the socket for commands: %w", err)
+		}
+		defer stop()
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	var commands sync.WaitGroup
-	commands.Go(func() { control.Serve(ctx, socket, a.run) })
-	defer commands.Wait()
-	defer cancel()
-
 	var guide string
 	if a.config.Demo {
 		if guide, err = a.addDemo(ctx, out); err != nil {
@@ -65,6 +62,21 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, out io.Writer) e
 	}
 	_, _ = fmt.Fprintf(out, "Tidings is serving at %s\n%s", a.config.PublicURL, guide)
 	return serveHTTP(ctx, listener, handler, drain, a.Log)
+}
+
+// takeCommands runs the tasks of commands that find the data folder in use, until stop.
+func (a *App) takeCommands(ctx context.Context) (stop func(), err error) {
+	socket, err := control.Listen(a.config.Data)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var serving sync.WaitGroup
+	serving.Go(func() { control.Serve(ctx, socket, a.run) })
+	return func() {
+		cancel()
+		serving.Wait()
+	}, nil
 }
 
 // addDemo seeds the demo community, and returns its guide once the pictures are ready.

@@ -3,35 +3,23 @@ package app
 import (
 	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
 	"slices"
 
-	"github.com/gofrs/flock"
-
 	"tidings/internal/blob"
-	"tidings/internal/blob/files"
 	"tidings/internal/bus"
+	"tidings/internal/cache"
 	"tidings/internal/config"
 	"tidings/internal/events"
-	eventsqlite "tidings/internal/events/sqlite"
-	"tidings/internal/sqlitedb"
 	"tidings/subgraphs/feed"
-	"tidings/subgraphs/feed/memory"
-	feedsqlite "tidings/subgraphs/feed/sqlite"
+	feedcache "tidings/subgraphs/feed/cached"
 	"tidings/subgraphs/media"
-	mediasqlite "tidings/subgraphs/media/sqlite"
+	mediacache "tidings/subgraphs/media/cached"
 	"tidings/subgraphs/notifications"
-	notificationsqlite "tidings/subgraphs/notifications/sqlite"
 	"tidings/subgraphs/search"
-	searchsqlite "tidings/subgraphs/search/sqlite"
 	"tidings/subgraphs/social"
-	socialsqlite "tidings/subgraphs/social/sqlite"
 	"tidings/subgraphs/users"
-	usersqlite "tidings/subgraphs/users/sqlite"
+	usercache "tidings/subgraphs/users/cached"
 )
-
-var errFolderInUse = errors.New("another Tidings process is using the data folder")
 
 // stores is the back end behind each interface.
 type stores struct {
@@ -46,6 +34,7 @@ type stores struct {
 	search        search.Index
 	notifications notifications.Store
 	queue         events.Queue
+	cache         *cache.Cache
 	bus           bus.Bus
 
 	outboxes []events.Outbox
@@ -53,32 +42,40 @@ type stores struct {
 	closers  []func() error
 }
 
+// open opens every store but ActiveMQ, which has to be told of the consumers.
 func (s *stores) open(ctx context.Context, cfg config.Config, options Options) error {
-	lock := flock.New(filepath.Join(cfg.Data, "lock"))
-	if locked, err := lock.TryLock(); err != nil {
+	s.checks = map[string]func(context.Context) error{}
+	if err := s.openEmbedded(ctx, cfg, options); err != nil {
 		return err
-	} else if !locked {
-		return fmt.Errorf("%w %s", errFolderInUse, cfg.Data)
 	}
-	s.closers, s.checks = append(s.closers, lock.Close), map[string]func(context.Context) error{}
+	if err := s.connect(cfg, options); err != nil {
+		return err
+	}
+	for _, store := range []any{s.users, s.social, s.media, s.feed} {
+		s.outboxes = append(s.outboxes, store.(events.Outbox))
+	}
+	s.users, s.sessions = usercache.Store(s.users, s.cache), usercache.Sessions(s.sessions, s.cache)
+	s.feed, s.media = feedcache.Store(s.feed, s.cache), mediacache.Store(s.media, s.cache)
+	return nil
+}
 
-	folder := &embedded{stores: s, dir: cfg.Data, options: options}
-	accounts := openFile(ctx, folder, "users", usersqlite.Open)
-	posts := openFile(ctx, folder, "feed", feedsqlite.Open)
-	s.users, s.sessions, s.feed, s.changes = accounts, accounts, posts, posts
-	s.social = openFile(ctx, folder, "social", socialsqlite.Open)
-	s.media = openFile(ctx, folder, "media", mediasqlite.Open)
-	s.search = openFile(ctx, folder, "search", searchsqlite.Open)
-	s.notifications = openFile(ctx, folder, "notifications", notificationsqlite.Open)
-	s.queue = openFile(ctx, folder, "queue", func(ctx context.Context, db *sqlitedb.DB) (*eventsqlite.Queue, error) {
-		return eventsqlite.OpenQueue(ctx, db, options.Now)
-	})
-	s.timelines = memory.NewTimelines(cfg.Feed.TimelineLength, cfg.Feed.TimelineIdle)
-	s.bus = bus.NewLocal()
-	if folder.err == nil {
-		s.blobs, folder.err = files.Open(filepath.Join(cfg.Data, "blobs"))
+// purgers returns the consumers that mend the shared cache if a process dies between a commit and
+// its cache write. A cache that lives in that process dies with it, and needs none.
+func (s *stores) purgers(cfg config.Config) []events.Consumer {
+	if cfg.Stores.Cache == config.Memory {
+		return nil
 	}
-	return folder.err
+	return []events.Consumer{usercache.Consumer(s.cache), feedcache.Consumer(s.cache), mediacache.Consumer(s.cache)}
+}
+
+// dependency is an open file or connection.
+type dependency interface {
+	Ping(context.Context) error
+	Close() error
+}
+
+func (s *stores) track(name string, d dependency) {
+	s.checks[name], s.closers = d.Ping, append(s.closers, d.Close)
 }
 
 func (s *stores) close() (err error) {
@@ -86,32 +83,4 @@ func (s *stores) close() (err error) {
 		err = errors.Join(err, closer())
 	}
 	return err
-}
-
-// embedded opens the SQLite files of a data folder, and keeps the first error.
-type embedded struct {
-	stores  *stores
-	dir     string
-	options Options
-	err     error
-}
-
-func openFile[S any](ctx context.Context, e *embedded, name string, open func(context.Context, *sqlitedb.DB) (S, error)) (store S) {
-	if e.err != nil {
-		return store
-	}
-	var options sqlitedb.Options
-	if e.options.OnStoreCall != nil {
-		options.OnCall = func(ctx context.Context) { e.options.OnStoreCall(ctx, name) }
-	}
-	var db *sqlitedb.DB
-	if db, e.err = sqlitedb.Open(ctx, filepath.Join(e.dir, name+".db"), options); e.err != nil {
-		return store
-	}
-	e.stores.closers, e.stores.checks[name] = append(e.stores.closers, db.Close), db.Ping
-	store, e.err = open(ctx, db)
-	if outbox, ok := any(store).(events.Outbox); ok {
-		e.stores.outboxes = append(e.stores.outboxes, outbox)
-	}
-	return store
 }

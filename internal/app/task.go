@@ -5,12 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"time"
 
+	"tidings/internal/cache"
 	"tidings/internal/config"
 	"tidings/internal/control"
 	"tidings/internal/id"
 	"tidings/subgraphs/social"
 )
+
+const stallLimit = 30 * time.Second
 
 // Do runs a command's task. It hands it to the server that has the data folder or, with no server,
 // does it here and then finishes the work that it caused.
@@ -27,18 +31,35 @@ func Do(ctx context.Context, cfg config.Config, options Options, task control.Ta
 	if summary, err = a.run(ctx, task, report); err != nil {
 		return "", err
 	}
-	progress := control.Progress{Stage: "background work"}
-	return summary, a.Settle(ctx, func(remaining int) {
-		if remaining == 0 && progress.Total == 0 {
-			return
+	return summary, a.finishWork(ctx, report)
+}
+
+// finishWork waits for the backlog while it shrinks. One that does not is being fed by a live site,
+// or holds an event that is waiting to be retried. It is durable, and the site's workers will see to it.
+func (a *App) finishWork(ctx context.Context, report control.Reporter) error {
+	waiting, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	stalled := time.AfterFunc(stallLimit, giveUp)
+	defer stalled.Stop()
+	progress, least := control.Progress{Stage: "background work"}, 0
+	err := a.Settle(waiting, func(remaining int) {
+		if remaining < least || remaining > progress.Total {
+			least = remaining
+			stalled.Reset(stallLimit)
 		}
 		progress.Total = max(progress.Total, remaining)
-		progress.Done = progress.Total - remaining
-		report(progress)
+		if progress.Done = progress.Total - remaining; progress.Total > 0 {
+			report(progress)
+		}
 	})
+	if err != nil && ctx.Err() == nil {
+		a.Log.WarnContext(ctx, "leaving the remaining background work to the site's workers", "reason", err)
+	}
+	return ctx.Err()
 }
 
 func (a *App) run(ctx context.Context, task control.Task, report control.Reporter) (string, error) {
+	ctx = cache.Bypass(ctx)
 	switch {
 	case task.Import != nil:
 		return a.importGraph(ctx, *task.Import, report)

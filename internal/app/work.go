@@ -6,21 +6,22 @@ import (
 	"sync"
 	"time"
 
+	"tidings/internal/cache"
 	"tidings/internal/events"
 )
 
 const sweepInterval = 10 * time.Minute
 
-// background starts the relays and, for a worker, the consumers. stop ends them and waits.
+// background starts the relays and, for a worker, the consumers. They read past the cache, since
+// what they derive lasts. stop ends them and waits.
 func (a *App) background(ctx context.Context, worker bool) (stop func()) {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	ctx, cancel := context.WithCancel(cache.Bypass(context.WithoutCancel(ctx)))
 	var running sync.WaitGroup
-	consumers := a.services.consumers()
 	for _, outbox := range a.stores.outboxes {
-		running.Go(func() { events.Relay(ctx, a.Log, outbox, a.stores.queue, consumers) })
+		running.Go(func() { events.Relay(ctx, a.Log, outbox, a.stores.queue, a.consumers) })
 	}
 	if worker {
-		for _, consumer := range consumers {
+		for _, consumer := range a.consumers {
 			w := events.Worker{Queue: a.stores.queue, Consumer: consumer, Retries: events.DefaultRetries(), Log: a.Log}
 			running.Go(func() { w.Run(ctx) })
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"tidings/internal/stacktest"
 	"tidings/internal/testrig"
 )
 
@@ -26,17 +27,25 @@ const (
 )
 
 // TestRealInput runs the installed binary on the ego-Facebook graph, sentences in 13 languages and
-// photos from real cameras.
+// photos from real cameras. On the servers, authors use one gateway and readers the other.
 func TestRealInput(t *testing.T) {
 	graph := testrig.Sample(t, "graph/facebook_combined.txt.gz")
-	stores := testrig.Stores(t)
+	site := &egoSite{friends: readFriends(t, graph)}
 	// The push limit is below the hubs' follower counts, so feeds mix pushed and pulled authors.
-	server := binary(t).Spawn(t, append([]string{"serve", "--no-rate-limits", "--feed-push-limit=300"}, stores...)...)
-	summary, _, err := binary(t).Run(t, append([]string{"import", "graph", graph, "--undirected", "--password", testrig.Password}, stores...)...)
-	require.NoError(t, err)
-	require.Contains(t, summary, "4039 accounts (4039 new) and 176468 follows (176468 new)")
+	flags := []string{"--no-rate-limits", "--feed-push-limit=300", "--auth-token-lifetime=1h"}
+	var stores []string
+	if stacktest.Enabled() {
+		cluster := binary(t).Cluster(t, 17460, flags...)
+		stores, site.writes, site.reads = cluster.Flags, cluster.Gateways[0], cluster.Gateways[1]
+	} else {
+		stores = testrig.Stores(t)
+		server := binary(t).Spawn(t, slices.Concat([]string{"serve"}, flags, stores)...)
+		site.writes, site.reads = server.Endpoint, server.Endpoint
+	}
 
-	site := &egoSite{friends: readFriends(t, graph), writes: server.Endpoint, reads: server.Endpoint}
+	summary, problems, err := command(t, stores, "import", "graph", graph, "--undirected", "--password", testrig.Password)
+	require.NoError(t, err, problems)
+	require.Contains(t, summary, "4039 accounts (4039 new) and 176468 follows (176468 new)")
 	site.play(t)
 }
 

@@ -10,12 +10,12 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
 
-	"tidings/internal/testrig"
+	"tidings/internal/stacktest"
 )
 
 func TestThePublicSchemaIsDescribed(t *testing.T) {
 	t.Parallel()
-	sdl, err := os.ReadFile(filepath.Join(testrig.Root(), "schema.graphqls"))
+	sdl, err := os.ReadFile(filepath.Join(stacktest.Root(), "schema.graphqls"))
 	require.NoError(t, err)
 	schema, err := parser.ParseSchema(&ast.Source{Input: string(sdl)})
 	require.NoError(t, err)

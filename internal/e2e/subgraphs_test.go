@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"tidings/internal/stacktest"
 	"tidings/internal/testrig"
 )
 
@@ -53,7 +54,7 @@ func TestAGatewayAloneReachesSubgraphsOverHTTP(t *testing.T) {
 	author, follower := site.SignUp("author"), site.SignUp("follower")
 	photo := author.Upload(testrig.Photo(t, 720, 90))
 	site.Restart("--roles", "users,social,media,feed,search,notifications,worker")
-	flags := []string{"gateway", "--supergraph", filepath.Join(testrig.Root(), "graph", "supergraph.graphqls")}
+	flags := []string{"gateway", "--supergraph", filepath.Join(stacktest.Root(), "graph", "supergraph.graphqls")}
 	for _, name := range subgraphNames() {
 		flags = append(flags, "--subgraph", name+"="+site.URL+"/subgraphs/"+name)
 	}

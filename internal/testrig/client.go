@@ -82,6 +82,7 @@ func (c Client) At(e *Endpoint) *Client {
 // Response is an HTTP answer that has been read whole.
 type Response struct {
 	Status int
+	Proto  string
 	Header http.Header
 	Body   []byte
 }
@@ -105,7 +106,7 @@ func (c *Client) Send(method, url string, body []byte) (Response, error) {
 	}
 	defer response.Body.Close()
 	content, err := io.ReadAll(response.Body)
-	return Response{Status: response.StatusCode, Header: response.Header, Body: content}, err
+	return Response{Status: response.StatusCode, Proto: response.Proto, Header: response.Header, Body: content}, err
 }
 
 // Fetch is Send for a request that must get an answer.

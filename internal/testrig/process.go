@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -15,13 +14,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-)
 
-// Root returns the project's folder.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
-}
+	"tidings/internal/stacktest"
+)
 
 // Binary is the path of an installed tidings.
 type Binary string
@@ -29,7 +24,7 @@ type Binary string
 // Install runs `go install ./cmd/tidings` into a folder.
 func Install(dir string) (Binary, error) {
 	install := exec.Command("go", "install", "./cmd/tidings")
-	install.Dir, install.Env = Root(), append(os.Environ(), "GOBIN="+dir)
+	install.Dir, install.Env = stacktest.Root(), append(os.Environ(), "GOBIN="+dir)
 	if output, err := install.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)
 	}

@@ -46,9 +46,6 @@ func Start(t testing.TB, flags ...string) *Site {
 	return s
 }
 
-// Stores returns the flags that name empty stores, which go away with the test.
-func Stores(t testing.TB) []string { return []string{"--data", t.TempDir()} }
-
 // Restart stops the site and starts it again at the same address, with new flags.
 func (s *Site) Restart(flags ...string) {
 	s.t.Helper()
@@ -92,7 +89,7 @@ func (s *Site) Settle() {
 	require.NoError(s.t, s.app.Settle(ctx, func(int) {}))
 }
 
-func (s *Site) count(ctx context.Context, _ string) { s.counter(auth.From(ctx).UserID).Add(1) }
+func (s *Site) count(ctx context.Context) { s.counter(auth.From(ctx).UserID).Add(1) }
 
 func (s *Site) counter(user id.ID) *atomic.Int64 {
 	counter, _ := s.calls.LoadOrStore(user, new(atomic.Int64))

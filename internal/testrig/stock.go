@@ -7,11 +7,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
+
+	"tidings/internal/stacktest"
 )
 
 // Need skips a test that lacks something, and says why. In CI, where everything is installed, it fails it.
@@ -41,7 +44,7 @@ func Sample(t testing.TB, name string) string {
 // StockClient subscribes with the npm graphql-ws ("ws") or graphql-sse ("sse") client. The
 // parameters join the client's token. It returns a function that waits for the next event's root field.
 func (c *Client) StockClient(transport, query string, parameters Vars) (next func() gjson.Result) {
-	t, tools := c.t, filepath.Join(Root(), "tools")
+	t, tools := c.t, filepath.Join(stacktest.Root(), "tools")
 	t.Helper()
 	_, err := os.Stat(filepath.Join(tools, "node_modules"))
 	Need(t, err == nil, "install Node, and run make node-tools")
@@ -51,6 +54,9 @@ func (c *Client) StockClient(transport, query string, parameters Vars) (next fun
 
 	ctx, cancel := context.WithCancel(context.Background())
 	node := exec.CommandContext(ctx, "node", filepath.Join(tools, "listen.js"), transport, c.endpoint.URL+"/graphql", query, string(encoded))
+	if strings.HasPrefix(c.endpoint.URL, "https:") {
+		node.Env = append(os.Environ(), "NODE_EXTRA_CA_CERTS="+stacktest.TLS().CAFile)
+	}
 	node.Stderr = t.Output()
 	stdout, err := node.StdoutPipe()
 	require.NoError(t, err)
