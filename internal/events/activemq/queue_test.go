@@ -99,7 +99,14 @@ func BenchmarkSend(b *testing.B) {
 	}
 	b.ReportMetric(float64(256*b.N)/b.Elapsed().Seconds(), "sent/s")
 	start := time.Now()
-	work(b, queue, 1, func(context.Context, events.Event, events.UserChanged) error { return nil })
+	handled := make(chan struct{}, 256*b.N)
+	work(b, queue, 1, func(context.Context, events.Event, events.UserChanged) error {
+		handled <- struct{}{}
+		return nil
+	})
+	for range cap(handled) {
+		<-handled
+	}
 	awaitDepth(b, queue, 0)
 	b.ReportMetric(float64(256*b.N)/time.Since(start).Seconds(), "handled/s")
 }
