@@ -33,7 +33,7 @@ func readLists(kind, owner, member string) string {
 	return fmt.Sprintf(`
 		UNWIND $lists AS list
 		CALL (list) {
-			MATCH ()-[r:%[1]s {site: $site, %[2]s: list.owner}]->() USING INDEX r:%[1]s(site, %[2]s, position, %[3]s)
+			MATCH ()-[r:%[1]s {site: $site, %[2]s: list.owner}]->() USING INDEX SEEK r:%[1]s(site, %[2]s, position, %[3]s)
 			WHERE r.position < list.after AND r.%[3]s IS NOT NULL
 			RETURN r.position AS position, r.%[3]s AS member ORDER BY r.site DESC, r.%[2]s DESC, r.position DESC LIMIT $limit
 		}

@@ -18,12 +18,12 @@ const (
 	recordEvent = `
 		CREATE (:Event {site: $site, id: $id, body: $body, version: a.version, holder: $holder, due: timestamp() + $hold})`
 
-	eachEvent  = "MATCH (e:Event {site: $site}) USING INDEX e:Event(site, id) WHERE e.id IS NOT NULL"
+	eachEvent  = "MATCH (e:Event {site: $site}) USING INDEX SEEK e:Event(site, id) WHERE e.id IS NOT NULL"
 	eachUnsent = eachEvent + " AND (e.holder = $holder OR e.due <= timestamp()) WITH e ORDER BY e.site, e.id LIMIT $limit"
 
 	readUnsent  = eachUnsent + " RETURN e.body, e.version, e.due <= timestamp()"
 	claimUnsent = eachUnsent + " SET e.holder = $holder, e.due = timestamp() + $hold RETURN e.body, e.version"
-	removeSent  = "UNWIND $ids AS id MATCH (e:Event {site: $site, id: id}) USING INDEX e:Event(site, id) DELETE e"
+	removeSent  = "UNWIND $ids AS id MATCH (e:Event {site: $site, id: id}) USING INDEX SEEK e:Event(site, id) DELETE e"
 
 	// lockOutbox makes claims and removals take turns. Commits of new events do not wait for it.
 	lockOutbox = "MATCH (s:Site {site: $site}) SET s.lock = true REMOVE s.lock"

@@ -13,28 +13,28 @@ import (
 // Queries name their indexes, since a plan that was made while the graph was small stays cached as it grows.
 const (
 	// These are conditions on two IDs, here and there.
-	following  = "EXISTS { MATCH ()-[r:FOLLOWS {site: $site, from: here, to: there}]->() USING INDEX r:FOLLOWS(site, from, to) }"
-	followedBy = "EXISTS { MATCH ()-[r:FOLLOWS {site: $site, from: there, to: here}]->() USING INDEX r:FOLLOWS(site, from, to) }"
-	blocking   = "EXISTS { MATCH ()-[r:BLOCKS {site: $site, from: here, to: there}]->() USING INDEX r:BLOCKS(site, from, to) }"
-	blockedBy  = "EXISTS { MATCH ()-[r:BLOCKS {site: $site, from: there, to: here}]->() USING INDEX r:BLOCKS(site, from, to) }"
+	following  = "EXISTS { MATCH ()-[r:FOLLOWS {site: $site, from: here, to: there}]->() USING INDEX SEEK r:FOLLOWS(site, from, to) }"
+	followedBy = "EXISTS { MATCH ()-[r:FOLLOWS {site: $site, from: there, to: here}]->() USING INDEX SEEK r:FOLLOWS(site, from, to) }"
+	blocking   = "EXISTS { MATCH ()-[r:BLOCKS {site: $site, from: here, to: there}]->() USING INDEX SEEK r:BLOCKS(site, from, to) }"
+	blockedBy  = "EXISTS { MATCH ()-[r:BLOCKS {site: $site, from: there, to: here}]->() USING INDEX SEEK r:BLOCKS(site, from, to) }"
 
 	readRelations = "UNWIND $others AS there WITH $viewer AS here, there RETURN there, " +
 		following + ", " + followedBy + ", " + blocking + ", " + blockedBy
 
 	readCounts = `
 		UNWIND $ids AS id
-		MATCH (a:Account {site: $site, id: id}) USING INDEX a:Account(site, id)
+		MATCH (a:Account {site: $site, id: id}) USING INDEX SEEK a:Account(site, id)
 		RETURN id, a.followers, a.following`
 
 	// Neo4j reads have no snapshot, so this holds the account's lock. It changes nothing, and so writes nothing.
 	readFollowees = `
-		MATCH (a:Account {site: $site, id: $id}) USING INDEX a:Account(site, id)
+		MATCH (a:Account {site: $site, id: $id}) USING INDEX SEEK a:Account(site, id)
 		SET a.lock = true REMOVE a.lock
 		WITH a
 		RETURN COLLECT { MATCH (a)-[r:FOLLOWS]->() RETURN r.to }, a.version`
 
 	readMostFollowed = `
-		MATCH (a:Account {site: $site}) USING INDEX a:Account(site, followers, id)
+		MATCH (a:Account {site: $site}) USING INDEX SEEK a:Account(site, followers, id)
 		WHERE a.followers > 0 AND a.id IS NOT NULL
 		RETURN a.id ORDER BY a.site DESC, a.followers DESC, a.id LIMIT $limit`
 )

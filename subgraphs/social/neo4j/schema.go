@@ -17,14 +17,15 @@ const format = 1
 type rule struct{ kind, name, definition string }
 
 // Relationships repeat the IDs of their ends so that an index can find or page them, however many
-// either end has. The indexes of lists hold all that a page returns.
+// either end has. The indexes of lists hold all that a page returns. It is the locks on accounts that
+// keep edges unique: a constraint would add several locks of its own to each edge of an import.
 func schema() []rule {
 	return []rule{
 		{"CONSTRAINT", "tidings_site", "FOR (s:Site) REQUIRE s.site IS UNIQUE"},
 		{"CONSTRAINT", "tidings_account", "FOR (a:Account) REQUIRE (a.site, a.id) IS UNIQUE"},
 		{"CONSTRAINT", "tidings_event", "FOR (e:Event) REQUIRE (e.site, e.id) IS UNIQUE"},
-		{"CONSTRAINT", "tidings_follow", "FOR ()-[r:FOLLOWS]-() REQUIRE (r.site, r.from, r.to) IS UNIQUE"},
-		{"CONSTRAINT", "tidings_block", "FOR ()-[r:BLOCKS]-() REQUIRE (r.site, r.from, r.to) IS UNIQUE"},
+		{"INDEX", "tidings_follow", "FOR ()-[r:FOLLOWS]-() ON (r.site, r.from, r.to)"},
+		{"INDEX", "tidings_block", "FOR ()-[r:BLOCKS]-() ON (r.site, r.from, r.to)"},
 		{"INDEX", "tidings_most_followed", "FOR (a:Account) ON (a.site, a.followers, a.id)"},
 		{"INDEX", "tidings_followers", "FOR ()-[r:FOLLOWS]-() ON (r.site, r.to, r.position, r.from)"},
 		{"INDEX", "tidings_following", "FOR ()-[r:FOLLOWS]-() ON (r.site, r.from, r.position, r.to)"},

@@ -20,22 +20,26 @@ const (
 
 	eachEdge = "UNWIND $edges AS edge WITH edge[0] AS here, edge[1] AS there, edge[2] AS position "
 	bothEnds = `
-		MATCH (a:Account {site: $site, id: here}) USING INDEX a:Account(site, id)
-		MATCH (b:Account {site: $site, id: there}) USING INDEX b:Account(site, id)`
+		MATCH (a:Account {site: $site, id: here}) USING INDEX SEEK a:Account(site, id)
+		MATCH (b:Account {site: $site, id: there}) USING INDEX SEEK b:Account(site, id)`
 
-	// Each of these leaves a row for every edge that it changes, with the account that it leads from as a.
+	// Each of these leaves a row, as a, for every account whose version it raises.
 	addFollows = eachEdge + "WHERE NOT " + following + " AND NOT " + blocking + " AND NOT " + blockedBy + bothEnds + `
 		CREATE (a)-[:FOLLOWS {site: $site, from: here, to: there, position: position}]->(b)
-		SET a.version = a.version + 1, a.following = a.following + 1, b.followers = b.followers + 1`
+		WITH b, collect(a) AS followers
+		SET b.followers = b.followers + size(followers)
+		WITH followers UNWIND followers AS a
+		WITH a, count(*) AS added
+		SET a.version = a.version + added, a.following = a.following + added`
 	addBlocks = eachEdge + "WHERE NOT " + blocking + bothEnds + `
 		CREATE (a)-[:BLOCKS {site: $site, from: here, to: there, position: position}]->(b)
 		SET a.version = a.version + 1`
 	removeFollows = eachEdge + `
-		MATCH (a)-[r:FOLLOWS {site: $site, from: here, to: there}]->(b) USING INDEX r:FOLLOWS(site, from, to)
+		MATCH (a)-[r:FOLLOWS {site: $site, from: here, to: there}]->(b) USING INDEX SEEK r:FOLLOWS(site, from, to)
 		DELETE r
 		SET a.version = a.version + 1, a.following = a.following - 1, b.followers = b.followers - 1`
 	removeBlocks = eachEdge + `
-		MATCH (a)-[r:BLOCKS {site: $site, from: here, to: there}]->() USING INDEX r:BLOCKS(site, from, to)
+		MATCH (a)-[r:BLOCKS {site: $site, from: here, to: there}]->() USING INDEX SEEK r:BLOCKS(site, from, to)
 		DELETE r
 		SET a.version = a.version + 1`
 )
@@ -96,7 +100,7 @@ func (s *Store) Import(ctx context.Context, edges []social.Edge) (total int, err
 			if err := lock(run, chunk...); err != nil {
 				return err
 			}
-			rows, err := run(addFollows+" RETURN count(*)", params{"edges": tuples(chunk...)})
+			rows, err := run(addFollows+" RETURN sum(added)", params{"edges": tuples(chunk...)})
 			if err == nil {
 				added = column[int64](rows[0], 0)
 			}
