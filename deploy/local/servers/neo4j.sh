@@ -7,8 +7,8 @@ start_neo4j() {
   mkdir -p "$DATA/neo4j"
   ln -sfn "$TLS" "$DATA/neo4j/tls"
   running neo4j || rm -f "$DATA/neo4j/ready"
-  # The serial collector suits a small machine that runs much else.
-  launch neo4j 7787 "$JAVA_HOME/bin/java" -Xms768m -Xmx1g -XX:+UseSerialGC \
+  # On a small machine that runs much else, the optimising compiler costs more than it saves.
+  launch neo4j 7787 "$JAVA_HOME/bin/java" -Xms512m -Xmx1g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -XX:+UseSerialGC \
     -Djava.net.preferIPv4Stack=true --add-opens=java.base/{java.nio,java.io,sun.nio.ch}=ALL-UNNAMED \
     --class-path "$STACK/jars/neo4j/*" "$HERE/servers/neo4j/Launcher.java" "$DATA/neo4j" "$HERE/servers/neo4j/neo4j.conf" local-stack
 }
