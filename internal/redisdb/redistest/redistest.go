@@ -3,6 +3,7 @@ package redistest
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -126,13 +127,11 @@ func (s Site) EachNode(t *testing.T, visit func(context.Context, *redis.Client) 
 // EachKey calls visit with each of the site's keys in turn.
 func (s Site) EachKey(t *testing.T, visit func(ctx context.Context, node *redis.Client, key string) error) {
 	s.EachNode(t, func(ctx context.Context, node *redis.Client) error {
-		keys := node.Scan(ctx, 0, s.Name+":*", 1000).Iterator()
-		for keys.Next(ctx) {
-			if err := visit(ctx, node, keys.Val()); err != nil {
-				return err
-			}
+		keys, err := node.Keys(ctx, s.Name+":*").Result()
+		for _, key := range keys {
+			err = errors.Join(err, visit(ctx, node, key))
 		}
-		return keys.Err()
+		return err
 	})
 }
 

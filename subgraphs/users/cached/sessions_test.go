@@ -56,7 +56,7 @@ func connect(t *testing.T, db *redisdb.DB, inner users.SessionStore, viewer auth
 	return service, service.WhileSignedIn(t.Context(), viewer, time.Now().Add(time.Hour))
 }
 
-func awaitSignOut(t *testing.T, socket context.Context) {
+func awaitSignOut(socket context.Context, t *testing.T) {
 	t.Helper()
 	redistest.Await(t, func() bool { return fault.Is(context.Cause(socket), fault.Unauthenticated) })
 }
@@ -70,7 +70,7 @@ func TestASignOutClosesSocketsInOtherProcesses(t *testing.T) {
 
 		require.NoError(t, service.SignOut(t.Context(), viewer))
 
-		awaitSignOut(t, far)
+		awaitSignOut(far, t)
 	})
 }
 
@@ -83,8 +83,8 @@ func TestASignOutWithoutRedis(t *testing.T) {
 
 	valve.Shut()
 	require.NoError(t, service.SignOut(t.Context(), viewer))
-	awaitSignOut(t, near)
+	awaitSignOut(near, t)
 
 	valve.Open()
-	awaitSignOut(t, far)
+	awaitSignOut(far, t)
 }
