@@ -55,7 +55,8 @@ func (s *stores) open(ctx context.Context, cfg config.Config, options Options) e
 		s.outboxes = append(s.outboxes, store.(events.Outbox))
 	}
 	s.users, s.sessions = usercache.Store(s.users, s.cache), usercache.Sessions(s.sessions, s.cache)
-	s.feed, s.media = feedcache.Store(s.feed, s.cache), mediacache.Store(s.media, s.cache)
+	s.feed, s.changes = feedcache.Store(s.feed, s.cache), feedcache.Log(s.changes, s.cache)
+	s.media = mediacache.Store(s.media, s.cache)
 	return nil
 }
 

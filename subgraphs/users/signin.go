@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"tidings/internal/auth"
+	"tidings/internal/cache"
 	"tidings/internal/fault"
 	"tidings/internal/id"
 	"tidings/internal/text"
@@ -58,6 +59,7 @@ func (s *Service) startSession(ctx context.Context, user id.ID) (*Grant, error) 
 
 // Refresh trades a refresh token for new tokens.
 func (s *Service) Refresh(ctx context.Context, token string) (*Grant, error) {
+	ctx = cache.Bypass(ctx) // Another process may have rotated the token a moment ago.
 	token = strings.TrimSpace(token)
 	sessionID, _, _ := strings.Cut(token, ".")
 	refused := fault.In("refreshToken", fault.Unauthenticated, "the refresh token is not valid: sign in again")
