@@ -1,3 +1,4 @@
+SHELL := bash
 SUBGRAPHS := users social media feed search notifications
 GENERATED := graph schema.graphqls gateway/testdata/supergraph.graphqls
 LINTER_VERSION := v2.15.0
@@ -7,7 +8,7 @@ TESTFLAGS ?=
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 
-.PHONY: run build test lint generate check-generated bench node-tools stack-up stack-down run-cluster test-cluster
+.PHONY: run build test lint generate check-generated bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-input
 
 run: build ## Serve a demo community on embedded stores.
 	bin/tidings serve --demo
@@ -29,11 +30,16 @@ run-cluster: build stack-up ## Serve the demo from separate processes behind ngi
 
 test-cluster: stack-up ## Run the contracts and the scenarios on the cluster's servers.
 	TIDINGS_TEST_CLUSTER=1 go test $(TAGS) -timeout 30m -count=1 $(TESTFLAGS) \
-		$$(go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | awk '/internal\/stacktest[] ].*]/ { print $$1 }')
+		$$(go list -test -f '{{.ImportPath}} {{.Deps}}' ./... | awk '/internal\/stacktest/ && sub(/\.test$$/, "", $$1) { print $$1 }')
 
-lint: $(LINTER) $(NODE_MODULES) ## Lint and type-check the Go and the JavaScript.
-	go vet ./...
+test-cluster-input: stack-up ## Run the real-input scenario across two gateways. It takes about ten minutes.
+	@test -d "$$TIDINGS_TESTDATA" || (echo "Set TIDINGS_TESTDATA to the folder of samples: see docs/architecture.md." && false)
+	TIDINGS_TEST_CLUSTER=1 go test $(TAGS) -timeout 30m -count=1 -v -run RealInput ./internal/e2e
+
+lint: $(LINTER) $(NODE_MODULES) ## Lint and type-check the Go, the scripts and the JavaScript. Needs ShellCheck.
+	go vet $(TAGS) ./...
 	$(LINTER) run
+	shellcheck -x .ci/run deploy/local/{stack,cluster,processes.sh,servers/*.sh}
 	cd tools && npx eslint . && npx tsc
 
 generate: $(NODE_MODULES) ## Rewrite graph/ and schema.graphqls from the subgraphs' SDL.

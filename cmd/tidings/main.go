@@ -24,6 +24,10 @@ type commands struct {
 	Jobs struct {
 		Run jobCommand `cmd:"" help:"Run a batch job."`
 	} `cmd:"" help:"Work on derived data."`
+	Queue struct {
+		Status queueStatusCommand `cmd:"" help:"Show how many events are waiting, and the dead letters."`
+		Replay queueReplayCommand `cmd:"" help:"Queue the dead letters again."`
+	} `cmd:"" help:"Look after the event queue."`
 }
 
 func main() {

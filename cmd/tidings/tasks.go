@@ -36,6 +36,22 @@ func (c jobCommand) Run(ctx context.Context) error {
 	return do(ctx, c.Config, control.Task{Job: c.Name})
 }
 
+type queueStatusCommand struct {
+	config.Config `embed:""`
+}
+
+func (c queueStatusCommand) Run(ctx context.Context) error {
+	return do(ctx, c.Config, control.Task{QueueStatus: true})
+}
+
+type queueReplayCommand struct {
+	config.Config `embed:""`
+}
+
+func (c queueReplayCommand) Run(ctx context.Context) error {
+	return do(ctx, c.Config, control.Task{QueueReplay: true})
+}
+
 func do(ctx context.Context, cfg config.Config, task control.Task) error {
 	display := control.NewDisplay(os.Stderr)
 	summary, err := app.Do(ctx, cfg, options(cfg.LogLevel), task, display.Report)

@@ -18,7 +18,7 @@ birth() { LC_ALL=C TZ=UTC ps -o lstart= -p "$1"; }
 running() {
   local pid born
   [[ -f $RUN/$1.pid ]] && read -r pid born <"$RUN/$1.pid" || return
-  [[ $(birth "$pid" | xargs) == "$born" && $(ps -o stat= -p "$pid") != Z* ]]
+  [[ -n $born && $(birth "$pid" | xargs) == "$born" && $(ps -o stat= -p "$pid") != Z* ]]
 }
 
 # launch NAME PORT COMMAND... starts a command that stays in the foreground, unless it is running.
@@ -48,24 +48,24 @@ await() {
   done
 }
 
-# halt PREFIX stops the processes that launch started under names with that prefix.
+# halt PATTERN stops the processes that launch started under names that match it.
 halt() {
   local file name pid names=() deadline=$((SECONDS + 30))
-  for file in "$RUN/$1"*.pid; do
+  for file in "$RUN"/*.pid; do
     name=$(basename "$file" .pid)
-    if running "$name"; then
+    if [[ $name =~ ^($1)$ ]] && running "$name"; then
       names+=("$name")
       read -r pid _ <"$file"
-      kill -TERM -- "-$pid"
+      kill -TERM -- "-$pid" || true
     fi
   done
   for name in ${names[@]+"${names[@]}"}; do
     read -r pid _ <"$RUN/$name.pid"
     while running "$name"; do
-      ((SECONDS < deadline)) || kill -KILL -- "-$pid"
+      ((SECONDS < deadline)) || kill -KILL -- "-$pid" || true
       sleep 0.2
     done
+    rm "$RUN/$name.pid"
     echo "stopped $name"
   done
-  rm -f "$RUN/$1"*.pid
 }

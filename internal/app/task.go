@@ -10,6 +10,7 @@ import (
 	"tidings/internal/cache"
 	"tidings/internal/config"
 	"tidings/internal/control"
+	"tidings/internal/events"
 	"tidings/internal/id"
 	"tidings/subgraphs/social"
 )
@@ -27,6 +28,9 @@ func Do(ctx context.Context, cfg config.Config, options Options, task control.Ta
 		return "", err
 	}
 	defer func() { err = errors.Join(err, a.Close()) }()
+	if task.QueueStatus {
+		return a.run(ctx, task, report) // Without workers, which would change what it shows.
+	}
 	defer a.background(ctx, true)()
 	if summary, err = a.run(ctx, task, report); err != nil {
 		return "", err
@@ -63,6 +67,11 @@ func (a *App) run(ctx context.Context, task control.Task, report control.Reporte
 	switch {
 	case task.Import != nil:
 		return a.importGraph(ctx, *task.Import, report)
+	case task.QueueStatus:
+		return events.Status(ctx, a.stores.queue, a.stores.outboxes...)
+	case task.QueueReplay:
+		replayed, err := a.stores.queue.Replay(ctx)
+		return fmt.Sprintf("Queued %d dead letters again.", replayed), err
 	case task.Job == "reindex":
 		return "Rebuilt the search index.", a.services.search.Reindex(ctx, report.Stage("posts and accounts", 0))
 	default:

@@ -10,8 +10,10 @@ import (
 
 // Task is one command's work. Exactly one field is set.
 type Task struct {
-	Import *Import `json:"import,omitempty"`
-	Job    string  `json:"job,omitempty"`
+	Import      *Import `json:"import,omitempty"`
+	Job         string  `json:"job,omitempty"`
+	QueueStatus bool    `json:"queueStatus,omitempty"`
+	QueueReplay bool    `json:"queueReplay,omitempty"`
 }
 
 // Import adds a graph's accounts and follows.

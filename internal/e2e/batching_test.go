@@ -45,16 +45,26 @@ func TestStoreCallsDoNotGrowWithThePage(t *testing.T) {
 		}
 	}
 	site.Settle()
-	reader.LiveCursor() // Builds the timeline.
 
 	calls := func(first int) int {
 		return site.StoreCalls(reader, func() {
 			require.Len(t, reader.Do(richFeed, vars{"first": first}).Get("homeFeed.edges").Array(), first)
 		})
 	}
+	// A first read of each page builds the timeline, and fills the cache if there is one.
+	compare := func() int {
+		calls(20)
+		calls(100)
+		short := calls(20)
+		assert.Positive(t, short)
+		assert.Equal(t, short, calls(100))
+		return short
+	}
 
-	short := calls(20)
-	assert.Positive(t, short)
-	assert.Equal(t, short, calls(100))
-	t.Log("store calls for either page:", short)
+	cached := compare()
+	site.RestartUncached()
+	uncached := compare()
+
+	assert.Less(t, cached, uncached)
+	t.Logf("store calls for either page: %d, or %d with nothing cached", cached, uncached)
 }

@@ -28,7 +28,7 @@ func TestEveryAcknowledgedPostSurvivesKill9Once(t *testing.T) {
 		author, follower = author.At(server.Endpoint), follower.At(server.Endpoint)
 		posts = append(posts, acknowledged...)
 		for _, key := range unanswered {
-			posts = append(posts, author.Post("durable", vars{"idempotencyKey": key}))
+			posts = append(posts, postAgain(t, author, key))
 		}
 		// The first read makes a timeline, into which the interrupted fan-outs then repeat themselves.
 		require.ElementsMatch(t, posts, follower.FeedPosts(100))
@@ -75,6 +75,18 @@ func postUntilKilled(t *testing.T, author *testrig.Client, server *testrig.Proce
 	}
 	writers.Wait()
 	return acknowledged, unanswered
+}
+
+// postAgain retries as a client would. On MongoDB, a key that the killed process was writing is
+// UNAVAILABLE until the server gives that transaction up.
+func postAgain(t *testing.T, author *testrig.Client, key string) string {
+	var response testrig.Response
+	testrig.Until(t, "the retry is answered", func() bool {
+		response = author.Try(testrig.CreatePost, vars{"input": vars{"text": "durable", "idempotencyKey": key}})
+		return response.Get("errors.0.extensions.code").Str != "UNAVAILABLE"
+	})
+	require.Empty(t, response.Get("errors").Raw)
+	return response.Get("data.createPost.post.id").Str
 }
 
 func searchAll(c *testrig.Client, query string) (posts []string) {

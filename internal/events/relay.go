@@ -61,26 +61,3 @@ func backOff(ctx context.Context, log *slog.Logger, message string, err error) {
 	case <-ctx.Done():
 	}
 }
-
-// Backlog counts the work that events still owe: 0 means that every consumer has caught up,
-// provided that nothing else is writing.
-func Backlog(ctx context.Context, queue Queue, outboxes ...Outbox) (int, error) {
-	// Work moves from outbox to queue, and a handler may put more in an outbox, so one pass can
-	// miss it. No handler's event causes a further one, so two passes cannot.
-	backlog := 0
-	for pass := 0; pass < 2 && backlog == 0; pass++ {
-		for _, outbox := range outboxes {
-			unsent, err := outbox.Depth(ctx)
-			if err != nil {
-				return 0, err
-			}
-			backlog += unsent
-		}
-		depth, err := queue.Depth(ctx)
-		if err != nil {
-			return 0, err
-		}
-		backlog += depth
-	}
-	return backlog, nil
-}

@@ -18,6 +18,7 @@ import (
 
 	"tidings/internal/app"
 	"tidings/internal/auth"
+	"tidings/internal/cache"
 	"tidings/internal/config"
 	"tidings/internal/id"
 )
@@ -41,7 +42,7 @@ type Site struct {
 func Start(t testing.TB, flags ...string) *Site {
 	t.Helper()
 	s := &Site{Endpoint: newEndpoint(t), Flags: Stores(t)}
-	s.start("127.0.0.1:0", flags)
+	s.start(context.Background(), "127.0.0.1:0", flags)
 	t.Cleanup(func() { s.stop() })
 	return s
 }
@@ -50,20 +51,27 @@ func Start(t testing.TB, flags ...string) *Site {
 func (s *Site) Restart(flags ...string) {
 	s.t.Helper()
 	s.stop()
-	s.start(strings.TrimPrefix(s.URL, "http://"), flags)
+	s.start(context.Background(), strings.TrimPrefix(s.URL, "http://"), flags)
 }
 
-func (s *Site) start(address string, flags []string) {
+// RestartUncached is Restart for a site whose every read misses the cache of entities.
+func (s *Site) RestartUncached() {
+	s.t.Helper()
+	s.stop()
+	s.start(cache.Bypass(context.Background()), strings.TrimPrefix(s.URL, "http://"), nil)
+}
+
+func (s *Site) start(ctx context.Context, address string, flags []string) {
 	s.t.Helper()
 	listener, url, err := app.Listen(address)
 	require.NoError(s.t, err)
 	cfg, err := config.Parse(slices.Concat([]string{"--no-rate-limits", "--public-url", url}, s.Flags, flags)...)
 	require.NoError(s.t, err)
 	log := slog.New(slog.NewTextHandler(s.t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	site, err := app.Open(context.Background(), cfg, app.Options{Log: log, Now: s.now, OnStoreCall: s.count})
+	site, err := app.Open(ctx, cfg, app.Options{Log: log, Now: s.now, OnStoreCall: s.count})
 	require.NoError(s.t, err)
 
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancel(ctx)
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		assert.NoError(s.t, errors.Join(site.Serve(ctx, listener, io.Discard), site.Close()))

@@ -20,10 +20,10 @@ import (
 
 const queriesPerLanguage = 50
 
-// TestRecall compares search with a scan that knows only lower case: for whole words, or for any
+// TestRecallOnRealInput compares search with a scan that knows only lower case: for whole words, or for any
 // stretch of letters in the languages that are matched by adjacent characters. Folding finds more
 // than that scan does, which counts against precision.
-func TestRecall(t *testing.T) {
+func TestRecallOnRealInput(t *testing.T) {
 	dir := os.Getenv("TIDINGS_TESTDATA")
 	if dir == "" {
 		t.Skip("set TIDINGS_TESTDATA to a folder with text/sentences.tsv, a language code and a sentence on each line")

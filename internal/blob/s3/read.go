@@ -1,6 +1,7 @@
 package s3
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,7 +29,8 @@ func (s *Store) Open(ctx context.Context, key string) (io.ReadSeekCloser, error)
 	}
 	head, err := s.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: s.bucket, Key: &name})
 	if _, missing := errors.AsType[*types.NotFound](err); missing {
-		return nil, blob.ErrNotFound
+		// An answer to HEAD has no body, so a missing bucket looks the same as a missing key.
+		return nil, cmp.Or(s.Ping(ctx), blob.ErrNotFound)
 	} else if err != nil {
 		return nil, down(ctx, err)
 	}

@@ -66,9 +66,12 @@ func TestRefusedConnections(t *testing.T) {
 	} {
 		cfg := stacktest.Config(t)
 		spoil(&cfg.S3)
-		err := contract.Must(Open(cfg.S3, cfg.Site))(t).Ping(t.Context())
-		assert.ErrorContains(t, err, cause)
-		assert.True(t, fault.Is(err, fault.Unavailable), err)
+		store := contract.Must(Open(cfg.S3, cfg.Site))(t)
+		_, readErr := store.Open(t.Context(), "a/b")
+		for _, err := range []error{store.Ping(t.Context()), readErr} {
+			assert.ErrorContains(t, err, cause)
+			assert.True(t, fault.Is(err, fault.Unavailable), err)
+		}
 	}
 }
 

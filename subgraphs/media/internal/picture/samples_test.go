@@ -39,7 +39,7 @@ func sampleColours() map[string]map[image.Point]color.NRGBA {
 	}
 }
 
-func TestSamples(t *testing.T) {
+func TestRenditionsOfRealInput(t *testing.T) {
 	dir := os.Getenv("TIDINGS_TESTDATA")
 	if dir == "" {
 		t.Skip("set TIDINGS_TESTDATA to a folder that holds media/expected.tsv and the files it lists")
