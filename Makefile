@@ -14,7 +14,7 @@ run: build ## Serve a demo community on embedded stores.
 	bin/tidings serve --demo
 
 build: ## Write bin/tidings.
-	go build $(TAGS) -o bin/tidings ./cmd/tidings
+	CGO_ENABLED=0 go build $(TAGS) -o bin/tidings ./cmd/tidings
 
 test: ## Run the tests. Those that need more than Go skip, and say why.
 	go test $(TAGS) -timeout 20m $(TESTFLAGS) ./...

@@ -67,7 +67,7 @@ func (e *Endpoint) granted(mutation string, input Vars) *Client {
 // With returns a copy of the client that also sends the headers, given as names and values.
 func (c Client) With(headers ...string) *Client {
 	c.Header = c.Header.Clone()
-	for i := 0; i < len(headers); i += 2 {
+	for i := 0; i+1 < len(headers); i += 2 {
 		c.Header.Set(headers[i], headers[i+1])
 	}
 	return &c
