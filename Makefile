@@ -1,4 +1,3 @@
-SHELL := bash
 SUBGRAPHS := users social media feed search notifications
 GENERATED := graph schema.graphqls gateway/testdata/supergraph.graphqls
 LINTER_VERSION := v2.15.0
@@ -39,7 +38,7 @@ test-cluster-input: stack-up ## Run the real-input scenario across two gateways.
 lint: $(LINTER) $(NODE_MODULES) ## Lint and type-check the Go, the scripts and the JavaScript. Needs ShellCheck.
 	go vet $(TAGS) ./...
 	$(LINTER) run
-	shellcheck -x .ci/run deploy/local/{stack,cluster,processes.sh,servers/*.sh}
+	shellcheck -x .ci/run $(addprefix deploy/local/,stack cluster processes.sh servers/*.sh)
 	cd tools && npx eslint . && npx tsc
 
 generate: $(NODE_MODULES) ## Rewrite graph/ and schema.graphqls from the subgraphs' SDL.

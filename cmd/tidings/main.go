@@ -36,9 +36,19 @@ func main() {
 	if len(os.Args) == 1 {
 		os.Args = append(os.Args, "--help")
 	}
-	command := kong.Parse(new(commands), config.Variables(), kong.BindTo(ctx, (*context.Context)(nil)),
+	command := kong.Parse(new(commands), config.Variables(), kong.PostBuild(shortenHelp), kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Name("tidings"), kong.Description("The backend of a social product, behind one GraphQL API."))
 	command.FatalIfErrorf(command.Run())
+}
+
+// shortenHelp lists the grouped settings under serve alone. Other commands still take them.
+func shortenHelp(k *kong.Kong) error {
+	for _, command := range k.Model.Leaves(false) {
+		for _, flag := range command.Flags {
+			flag.Hidden = flag.Group != nil && command.Name != "serve"
+		}
+	}
+	return nil
 }
 
 func options(level slog.Level) app.Options {
