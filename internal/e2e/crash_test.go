@@ -30,7 +30,9 @@ func TestEveryAcknowledgedPostSurvivesKill9Once(t *testing.T) {
 		for _, key := range unanswered {
 			posts = append(posts, postAgain(t, author, key))
 		}
-		// The first read makes a timeline, into which the interrupted fan-outs then repeat themselves.
+		// A timeline in memory is rebuilt, and the interrupted fan-outs repeat themselves into it. One in
+		// Redis outlives the process, and is whole once they have finished.
+		testrig.Until(t, "fan-out has caught up", func() bool { return len(follower.FeedPosts(100)) >= len(posts) })
 		require.ElementsMatch(t, posts, follower.FeedPosts(100))
 	}
 
