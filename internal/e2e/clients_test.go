@@ -22,6 +22,15 @@ func smallPhone() vars {
 	return vars{"device": vars{"viewportWidth": 360, "pixelRatio": 1, "network": "NET_2G", "saveData": true, "formats": []string{"WEBP", "JPEG"}}}
 }
 
+// arrival returns the next event that is not an update. Word that a photo is ready can overtake its post.
+func arrival(next func() gjson.Result) gjson.Result {
+	for {
+		if event := next(); event.Get("kind").Str != "UPDATED" {
+			return event
+		}
+	}
+}
+
 // assertPhotoEvent checks that an event adds the post, and that its rendition is served as described.
 func assertPhotoEvent(t *testing.T, event gjson.Result, fetcher *testrig.Client, post, mimeType string, width int) {
 	t.Helper()
@@ -46,8 +55,8 @@ func TestStockClientsGetAPhotoPostThatSuitsTheirDevice(t *testing.T) {
 
 	post := author.Post("a photo", vars{"mediaIds": []string{author.Upload(testrig.Photo(t, 720, 90))}})
 
-	event := phone()
+	event := arrival(phone)
 	assert.JSONEq(t, `{"handle": "author", "displayName": "author", "followerCount": 1}`, event.Get("item.post.author").Raw)
 	assertPhotoEvent(t, event, site.Anonymous(), post, "image/webp", 360)
-	assertPhotoEvent(t, laptop(), site.Anonymous(), post, "image/jpeg", 720)
+	assertPhotoEvent(t, arrival(laptop), site.Anonymous(), post, "image/jpeg", 720)
 }

@@ -22,9 +22,9 @@ func TestSeparateProcessesBehindNginx(t *testing.T) {
 	query := photoEvents(follower.LiveCursor())
 	socket, sse := follower.StockClient("ws", query, smallPhone()), follower.StockClient("sse", query, vars{})
 	post := author.Post("a photo", vars{"mediaIds": []string{author.Upload(testrig.Photo(t, 720, 90))}})
-	event := socket()
+	event := arrival(socket)
 	assertPhotoEvent(t, event, front.Anonymous(), post, "image/webp", 360)
-	assertPhotoEvent(t, sse(), front.Anonymous(), post, "image/jpeg", 720)
+	assertPhotoEvent(t, arrival(sse), front.Anonymous(), post, "image/jpeg", 720)
 	again := front.Anonymous().Fetch(http.MethodGet, event.Get("item.post.media.0.best.url").Str, nil)
 	assert.Equal(t, "HIT HTTP/2.0", again.Header.Get("X-Cache")+" "+again.Proto)
 

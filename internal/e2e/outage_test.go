@@ -149,7 +149,7 @@ func TestStoresAreChosenOneAtATime(t *testing.T) {
 
 	post := author.Post("mixed", vars{"mediaIds": []string{author.Upload(testrig.Photo(t, 32, 32))}})
 
-	assertPhotoEvent(t, stream.Next(), follower, post, "image/jpeg", 32)
+	assertPhotoEvent(t, arrival(stream.Next), follower, post, "image/jpeg", 32)
 	assert.FileExists(t, filepath.Join(site.Flags[1], "users.db"))
 	assert.NoFileExists(t, filepath.Join(site.Flags[1], "feed.db"))
 }

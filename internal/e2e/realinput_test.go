@@ -104,7 +104,7 @@ func (s *egoSite) play(t *testing.T) {
 	follower := clients[0].At(s.reads)
 	next := follower.StockClient("ws", photoEvents(follower.LiveCursor()), smallPhone())
 	post := clients[egoHub].Post("a new photo", vars{"mediaIds": []string{clients[egoHub].Upload(photos[0])}})
-	event := next()
+	event := arrival(next)
 	assert.JSONEq(t, `{"handle": "user107", "displayName": "user107", "followerCount": 1045}`, event.Get("item.post.author").Raw)
 	assertPhotoEvent(t, event, s.reads.Anonymous(), post, "image/webp", 360)
 }
