@@ -22,8 +22,10 @@ const (
 
 // Follow has the viewer follow an account.
 func (s *Service) Follow(ctx context.Context, viewer auth.Viewer, target id.ID) (*Account, error) {
-	return s.change(ctx, viewer, target, func(edge Edge, before relation.Relation) error {
-		switch {
+	return s.change(ctx, viewer, target, func(edge Edge) error {
+		switch before, err := s.standing(ctx, edge); {
+		case err != nil:
+			return err
 		case before.Following:
 			return nil
 		case before.Blocking:
@@ -47,9 +49,9 @@ func (s *Service) Follow(ctx context.Context, viewer auth.Viewer, target id.ID) 
 
 // Unfollow has the viewer stop following an account.
 func (s *Service) Unfollow(ctx context.Context, viewer auth.Viewer, target id.ID) (*Account, error) {
-	return s.change(ctx, viewer, target, func(edge Edge, before relation.Relation) error {
-		if !before.Reachable() {
-			return errNoAccount()
+	return s.change(ctx, viewer, target, func(edge Edge) error {
+		if before, err := s.standing(ctx, edge); err != nil || !before.Reachable() {
+			return cmp.Or(err, errNoAccount())
 		}
 		return s.deps.Store.Unfollow(ctx, edge, s.followChanged(edge.From, edge.To, false))
 	})
@@ -58,7 +60,7 @@ func (s *Service) Unfollow(ctx context.Context, viewer auth.Viewer, target id.ID
 // Block has the viewer block an account. This works on one that has blocked the viewer first, or
 // blocking first would be a way to stay unblockable.
 func (s *Service) Block(ctx context.Context, viewer auth.Viewer, target id.ID) (*Account, error) {
-	return s.change(ctx, viewer, target, func(edge Edge, _ relation.Relation) error {
+	return s.change(ctx, viewer, target, func(edge Edge) error {
 		return s.deps.Store.Block(ctx, edge, BlockEvents{
 			Blocked:       s.blockChanged(edge, true),
 			FollowEnded:   s.followChanged(edge.From, edge.To, false),
@@ -69,13 +71,13 @@ func (s *Service) Block(ctx context.Context, viewer auth.Viewer, target id.ID) (
 
 // Unblock lifts the viewer's block on an account. It returns nil if that account's own block then hides it.
 func (s *Service) Unblock(ctx context.Context, viewer auth.Viewer, target id.ID) (*Account, error) {
-	return s.change(ctx, viewer, target, func(edge Edge, _ relation.Relation) error {
+	return s.change(ctx, viewer, target, func(edge Edge) error {
 		return s.deps.Store.Unblock(ctx, edge, s.blockChanged(edge, false))
 	})
 }
 
 // change checks the two ends of an edge, writes it, and returns the target as the viewer then sees it.
-func (s *Service) change(ctx context.Context, viewer auth.Viewer, target id.ID, write func(Edge, relation.Relation) error) (*Account, error) {
+func (s *Service) change(ctx context.Context, viewer auth.Viewer, target id.ID, write func(Edge) error) (*Account, error) {
 	if err := viewer.Require(); err != nil {
 		return nil, err
 	}
@@ -85,15 +87,17 @@ func (s *Service) change(ctx context.Context, viewer auth.Viewer, target id.ID, 
 	if exists, err := s.deps.Directory.Exists(ctx, target); err != nil || !exists {
 		return nil, cmp.Or(err, errNoAccount())
 	}
-	before, err := s.Relations(ctx, viewer.UserID, []id.ID{target})
-	if err != nil {
-		return nil, err
-	}
-	if err := write(Edge{From: viewer.UserID, To: target, Position: s.deps.IDs.Key()}, before[target]); err != nil {
+	if err := write(Edge{From: viewer.UserID, To: target, Position: s.deps.IDs.Key()}); err != nil {
 		return nil, err
 	}
 	after, err := s.Accounts(ctx, viewer, []id.ID{target})
 	return after[target], err
+}
+
+// standing returns how the account that an edge leads from stands to the one that it leads to.
+func (s *Service) standing(ctx context.Context, edge Edge) (relation.Relation, error) {
+	relations, err := s.Relations(ctx, edge.From, []id.ID{edge.To})
+	return relations[edge.To], err
 }
 
 func errNoAccount() error { return fault.In("userId", fault.NotFound, "there is no such account") }
