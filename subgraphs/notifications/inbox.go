@@ -16,9 +16,7 @@ func (s *Service) Inbox(ctx context.Context, viewer auth.Viewer, request page.Re
 	if err := viewer.Require(); err != nil {
 		return page.Page[*Notification]{}, err
 	}
-	return page.Fill(ctx, viewer.UserID, request, s.inboxAbove(""), page.ByID(func(ctx context.Context, ids []id.ID) (map[id.ID]*Notification, error) {
-		return s.Notifications(ctx, viewer, ids)
-	}))
+	return page.Fill(ctx, viewer.UserID, request, s.inboxAbove(""), page.For(viewer, s.Notifications))
 }
 
 // Notifications returns those of the notifications that the viewer may see.
