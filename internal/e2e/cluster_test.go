@@ -12,7 +12,7 @@ import (
 )
 
 func TestSeparateProcessesBehindNginx(t *testing.T) {
-	stacktest.Flags(t)
+	stacktest.Require(t)
 	cluster := binary(t).Cluster(t, 17440, "--no-rate-limits")
 	front, one, two := cluster.Front, cluster.Gateways[0], cluster.Gateways[1]
 	author, follower := front.SignUp("author"), front.SignUp("follower")

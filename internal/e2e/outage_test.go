@@ -25,7 +25,7 @@ type outage struct {
 // startOutage routes a server through a valve. In flag, ADDRESS stands for the valve's.
 func startOutage(t *testing.T, server, flag string) outage {
 	t.Parallel()
-	stacktest.Flags(t)
+	stacktest.Require(t)
 	o := outage{valve: stacktest.NewValve(t, server)}
 	o.flag = strings.ReplaceAll(flag, "ADDRESS", o.valve.Address)
 	o.Site = testrig.Start(t, o.flag)
@@ -141,7 +141,7 @@ func TestWithoutMongoDBWritesAreRefusedAndStreamsWait(t *testing.T) {
 
 func TestStoresAreChosenOneAtATime(t *testing.T) {
 	t.Parallel()
-	stacktest.Flags(t)
+	stacktest.Require(t)
 	site := testrig.Start(t, "--stores-users=sqlite", "--stores-queue=sqlite", "--stores-blobs=files", "--stores-cache=memory")
 	author, follower := site.SignUp("author"), site.SignUp("follower")
 	follower.Follow(author)

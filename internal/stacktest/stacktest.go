@@ -26,12 +26,18 @@ func Root() string {
 // Path returns a file of the installed stack, such as tls/server.crt.
 func Path(name string) string { return filepath.Join(Root(), ".tools", "stack", name) }
 
-// Flags returns the flags of a new, empty site on the servers, or skips the test.
-func Flags(t testing.TB) []string {
+// Require skips the test unless tests are to use the servers.
+func Require(t testing.TB) {
 	t.Helper()
 	if !Enabled() {
 		t.Skip("this needs the cluster's servers: run make test-cluster")
 	}
+}
+
+// Flags returns the flags of a new, empty site on the servers, or skips the test.
+func Flags(t testing.TB) []string {
+	t.Helper()
+	Require(t)
 	return []string{"--config", filepath.Join(Root(), "deploy", "local", "tidings.toml"), "--site", "test_" + strings.ToLower(rand.Text()[:12])}
 }
 

@@ -32,7 +32,7 @@ type Cluster struct {
 // servers. The flags are those of `tidings serve`.
 func (b Binary) Cluster(t testing.TB, port int, flags ...string) *Cluster {
 	t.Helper()
-	stacktest.Flags(t)
+	stacktest.Require(t)
 	c := &Cluster{Flags: Stores(t), port: port}
 	script := exec.Command(filepath.Join(stacktest.Root(), "deploy", "local", "cluster"),
 		slices.Concat([]string{string(b), strconv.Itoa(port)}, c.Flags, flags)...)
