@@ -20,7 +20,12 @@ type Plan struct {
 	Variables ast.VariableDefinitionList
 	// Bytes estimates the memory that the plan holds.
 	Bytes int
+
+	incremental bool
 }
+
+// Incremental reports whether the operation defers anything.
+func (p *Plan) Incremental() bool { return p.incremental }
 
 // Fetch is one request to one subgraph.
 type Fetch struct {
