@@ -1,17 +1,17 @@
 package gateway
 
 import (
-	"context"
+	"time"
 
 	"github.com/maypok86/otter/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"tidings/gateway/execute"
+	"tidings/gateway/cost"
+	"tidings/gateway/freshness"
 	"tidings/gateway/internal/jsontree"
 	"tidings/gateway/operation"
 	"tidings/gateway/plan"
 	"tidings/gateway/supergraph"
-	"tidings/gateway/transport"
 )
 
 // Each cache is bounded by an estimate of the memory that it holds.
@@ -21,11 +21,12 @@ const (
 	bytesPerQueryByte = 32
 )
 
-// A compiler remembers valid operations, and a plan for each of their variants.
+// A compiler remembers valid operations, and each of their variants.
 type compiler struct {
-	graph      *supergraph.Graph
-	operations *otter.Cache[source, *parsed]
-	plans      *otter.Cache[variant, *plan.Plan]
+	graph         *supergraph.Graph
+	cacheLifetime time.Duration
+	operations    *otter.Cache[source, *parsed]
+	variants      *otter.Cache[variant, *compiled]
 }
 
 type source struct{ query, operationName string }
@@ -40,16 +41,26 @@ type variant struct {
 	conditions operation.Variant
 }
 
-func newCompiler(graph *supergraph.Graph) *compiler {
+// compiled is all that is known of a variant before it has variables. It never changes.
+type compiled struct {
+	kind      ast.Operation
+	name      string
+	fields    []string // the names of the root fields
+	plan      *plan.Plan
+	formula   *cost.Formula
+	freshness freshness.Policy
+}
+
+func newCompiler(graph *supergraph.Graph, cacheLifetime time.Duration) *compiler {
 	return &compiler{
-		graph: graph,
+		graph: graph, cacheLifetime: cacheLifetime,
 		operations: otter.Must(&otter.Options[source, *parsed]{
 			MaximumWeight: cacheBytes,
 			Weigher:       func(_ source, op *parsed) uint32 { return weight(op.bytes) },
 		}),
-		plans: otter.Must(&otter.Options[variant, *plan.Plan]{
+		variants: otter.Must(&otter.Options[variant, *compiled]{
 			MaximumWeight: cacheBytes,
-			Weigher:       func(v variant, p *plan.Plan) uint32 { return weight(v.op.bytes + p.Bytes) },
+			Weigher:       func(v variant, c *compiled) uint32 { return weight(v.op.bytes + c.plan.Bytes) },
 		}),
 	}
 }
@@ -69,56 +80,27 @@ func (c *compiler) parse(query, operationName string) (*parsed, error) {
 	return kept, nil
 }
 
-func (c *compiler) plan(op *parsed, variables *jsontree.Value) (*plan.Plan, error) {
+func (c *compiler) compile(op *parsed, variables *jsontree.Value) (*compiled, error) {
 	key := variant{op, op.Variant(variables)}
-	if p, ok := c.plans.GetIfPresent(key); ok {
-		return p, nil
+	if known, ok := c.variants.GetIfPresent(key); ok {
+		return known, nil
 	}
 	p, err := plan.Build(c.graph, op.Operation, key.conditions)
 	if err != nil {
 		return nil, err
 	}
-	c.plans.Set(key, p)
-	return p, nil
-}
-
-// prepared is a compiled operation with one request's variables.
-type prepared struct {
-	executor  *execute.Executor
-	kind      ast.Operation
-	plan      *plan.Plan
-	variables *jsontree.Value
-}
-
-func (g *Gateway) prepare(request Request) (transport.Operation, error) {
-	op, err := g.compiler.parse(request.Query, request.OperationName)
+	fields, err := op.Normalise(key.conditions)
 	if err != nil {
 		return nil, err
 	}
-	variables, err := op.Variables(request.Variables)
-	if err != nil {
-		return nil, err
+	result := &compiled{
+		kind: op.OperationDefinition.Operation, name: op.Name, plan: p,
+		formula:   cost.Compile(c.graph.Public, op.Operation, fields),
+		freshness: freshness.Of(c.graph.Full, op.Root().Name, fields, c.cacheLifetime),
 	}
-	p, err := g.compiler.plan(op, variables)
-	if err != nil {
-		return nil, err
+	for _, f := range fields {
+		result.fields = append(result.fields, f.Name)
 	}
-	return &prepared{g.executor, op.OperationDefinition.Operation, p, variables}, nil
-}
-
-func (p *prepared) Kind() ast.Operation { return p.kind }
-
-func (p *prepared) Writes() int {
-	if p.kind != ast.Mutation {
-		return 0
-	}
-	return len(p.plan.Response.Fields)
-}
-
-func (p *prepared) Execute(ctx context.Context, dst []byte) []byte {
-	return p.executor.Execute(ctx, dst, p.plan, p.variables)
-}
-
-func (p *prepared) Subscribe(ctx context.Context, emit func(execute.Event) error) error {
-	return p.executor.Subscribe(ctx, p.plan, p.variables, emit)
+	c.variants.Set(key, result)
+	return result, nil
 }

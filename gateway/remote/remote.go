@@ -17,7 +17,6 @@ import (
 
 const (
 	maxResponseBytes = 64 << 20
-	fetchTimeout     = 30 * time.Second
 	connectTimeout   = 10 * time.Second
 )
 
@@ -51,8 +50,6 @@ func (s *Subgraph) Execute(ctx context.Context, r wire.Request) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
-	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url, bytes.NewReader(payload))
 	if err != nil {
 		return nil, err

@@ -32,7 +32,7 @@ func CallerFrom(ctx context.Context) Caller {
 	return caller
 }
 
-// Refusal is the error by which Admit and Permit choose the answer.
+// Refusal is the error by which a Config's functions choose the answer.
 type Refusal struct {
 	// Status is the HTTP status, 403 if unset.
 	Status int
@@ -62,6 +62,16 @@ func (s *Server) admit(ctx context.Context, caller Caller) (context.Context, *Re
 		return nil, s.refusal(ctx, err)
 	}
 	return context.WithValue(admitted, callerKey{}, caller), nil
+}
+
+// hold counts a socket or an event stream against its caller, until ctx ends.
+func (s *Server) hold(ctx context.Context) *Refusal {
+	if s.config.Hold != nil {
+		if err := s.config.Hold(ctx); err != nil {
+			return s.refusal(ctx, err)
+		}
+	}
+	return nil
 }
 
 // refusal keeps an unexpected error's text from the client.

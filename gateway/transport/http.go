@@ -14,6 +14,7 @@ import (
 
 func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 	accept := parseAccept(r.Header)
+	w.Header().Set("Cache-Control", "no-store") // unless the answer proves to be a query's, without errors
 	if refusal := s.answer(w, r, accept); refusal != nil {
 		refuse(w, cmp.Or(accept.single, mediaJSON), refusal)
 	}
@@ -25,7 +26,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, accept accepted)
 		w.Header().Set("Allow", "GET, POST")
 		return badRequest(http.StatusMethodNotAllowed, "GraphQL is served by GET and POST.")
 	}
-	if accept.single == "" && !accept.events {
+	if accept == (accepted{}) {
 		return badRequest(http.StatusNotAcceptable, "The Accept header must allow %s, %s or %s.", mediaResponse, mediaJSON, mediaEvents)
 	}
 	request, refusal := readRequest(w, r)
@@ -38,24 +39,28 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, accept accepted)
 		return refusal
 	}
 
-	op, invalid, refusal := s.prepare(ctx, request)
+	op, invalid, refusal := s.prepare(ctx, request, w.Header())
 	switch {
 	case refusal != nil:
 		return refusal
-	case invalid != nil && accept.single == "":
+	case invalid != nil && accept.single == "" && accept.events:
 		return s.serveEvents(ctx, w, func(context.Context, func(execute.Event) error) error { return invalid })
 	case invalid != nil:
-		reject(w, accept.single, invalid)
+		reject(w, cmp.Or(accept.single, mediaJSON), invalid)
 	case op.Kind() == ast.Mutation && r.Method == http.MethodGet:
 		w.Header().Set("Allow", "POST")
 		return badRequest(http.StatusMethodNotAllowed, "A mutation must be sent by POST.")
 	case op.Kind() == ast.Subscription && !accept.events:
 		return badRequest(http.StatusNotAcceptable, "A subscription needs a WebSocket, or the header Accept: %s.", mediaEvents)
-	case op.Kind() == ast.Subscription || accept.single == "":
+	case op.Kind() != ast.Subscription && accept.parts && (incremental(op) || accept.single == ""):
+		s.serveParts(ctx, w, r, op)
+	case accept.events && (op.Kind() == ast.Subscription || incremental(op) || accept.single == ""):
 		return s.serveEvents(ctx, w, func(ctx context.Context, emit func(execute.Event) error) error { return run(ctx, op, emit) })
 	default:
 		_ = s.send("", func(dst []byte) []byte { return op.Execute(ctx, dst) }, "", func(body []byte) error {
-			respond(w, http.StatusOK, accept.single, body)
+			if !revalidate(ctx, w, r, op, body) {
+				s.respondCompressed(w, r, accept.single, body)
+			}
 			return nil
 		})
 	}
@@ -63,10 +68,10 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, accept accepted)
 }
 
 // reject answers an invalid operation. Clients of the older media type read
-// the body only of a 200.
+// the body only of a 200, and some give up on persisted queries after a 400.
 func reject(w http.ResponseWriter, media string, invalid wire.Errors) {
 	status := http.StatusBadRequest
-	if media == mediaJSON {
+	if media == mediaJSON || invalid.Error() == wire.QueryNotFoundMessage {
 		status = http.StatusOK
 	}
 	respond(w, status, media, invalid.Response())

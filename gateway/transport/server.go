@@ -5,14 +5,11 @@ package transport
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"net/http"
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/vektah/gqlparser/v2/ast"
 
 	"tidings/gateway/execute"
 	"tidings/gateway/internal/wire"
@@ -23,24 +20,16 @@ const (
 	maxPooledBytes  = 256 << 10
 )
 
-// Operation is a request that is ready to run.
-type Operation interface {
-	Kind() ast.Operation
-	// Writes returns how many mutation fields the operation runs.
-	Writes() int
-	// Execute appends the response to a query or mutation.
-	Execute(ctx context.Context, dst []byte) []byte
-	// Subscribe behaves as execute.Executor's does.
-	Subscribe(ctx context.Context, emit func(execute.Event) error) error
-}
-
-// Config is what a Server needs. Every field is required.
+// Config is what a Server needs. Resolve, Charge and Hold may be nil.
 type Config struct {
-	// Prepare's error is shown to the client if it is a wire.Errors.
+	// The errors of Resolve and Prepare are shown to the client if they are wire.Errors.
+	Resolve func(context.Context, Document) (Document, error)
 	Prepare func(wire.Request) (Operation, error)
 	Admit   func(context.Context, Caller) (context.Context, error)
+	Hold    func(context.Context) error
 	Sustain func(context.Context) context.Context
 	Permit  func(context.Context) error
+	Charge  func(context.Context, Operation, Document, http.Header) error
 	Logger  *slog.Logger
 	Timing  Timing
 }
@@ -59,6 +48,7 @@ type Timing struct {
 type Server struct {
 	config  Config
 	buffers sync.Pool
+	codings []*coding
 
 	mu       sync.Mutex // orders the start of a stream against Close
 	closing  context.Context
@@ -68,7 +58,7 @@ type Server struct {
 
 // NewServer returns a Server, which must be closed.
 func NewServer(config Config) *Server {
-	s := &Server{config: config, buffers: sync.Pool{New: func() any { return new([]byte) }}}
+	s := &Server{config: config, buffers: sync.Pool{New: func() any { return new([]byte) }}, codings: newCodings()}
 	s.closing, s.shutDown = context.WithCancel(context.Background())
 	return s
 }
@@ -101,27 +91,6 @@ func (s *Server) startStream() *Refusal {
 	return nil
 }
 
-// prepare is the way of every operation, on every protocol.
-func (s *Server) prepare(ctx context.Context, request wire.Request) (Operation, wire.Errors, *Refusal) {
-	if err := s.config.Permit(ctx); err != nil {
-		return nil, nil, s.refusal(ctx, err)
-	}
-	op, err := s.config.Prepare(request)
-	if invalid, ok := errors.AsType[wire.Errors](err); ok {
-		return nil, invalid, nil
-	}
-	if err != nil {
-		return nil, nil, s.refusal(ctx, err)
-	}
-	// Or aliases would fit hundreds of writes, or guesses at a password, into one permit.
-	for range op.Writes() - 1 {
-		if err := s.config.Permit(ctx); err != nil {
-			return nil, nil, s.refusal(ctx, err)
-		}
-	}
-	return op, nil, nil
-}
-
 // send builds a message in a pooled buffer, which it holds only while it
 // writes, so that an idle stream holds none.
 func (s *Server) send(prefix string, body execute.Event, suffix string, write func([]byte) error) error {
@@ -132,14 +101,6 @@ func (s *Server) send(prefix string, body execute.Event, suffix string, write fu
 		s.buffers.Put(buffer)
 	}
 	return err
-}
-
-// run emits every response to an operation of any kind.
-func run(ctx context.Context, op Operation, emit func(execute.Event) error) error {
-	if op.Kind() == ast.Subscription {
-		return op.Subscribe(ctx, emit)
-	}
-	return emit(func(dst []byte) []byte { return op.Execute(ctx, dst) })
 }
 
 // every calls tick at intervals, with no goroutine in between, until ctx ends.

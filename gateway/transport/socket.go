@@ -82,6 +82,9 @@ func (k *socket) handshake(ctx context.Context, r *http.Request) context.Context
 		return nil
 	}
 	admitted, refusal := k.admit(ctx, caller)
+	if refusal == nil {
+		refusal = k.hold(admitted)
+	}
 	if refusal != nil {
 		k.close(closeCode(refusal), refusal.Message)
 		return nil

@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"errors"
+	"net/http"
 	"runtime/debug"
 
 	"tidings/gateway/execute"
@@ -46,14 +47,14 @@ func (k *socket) start(connection, admitted context.Context, message wire.Messag
 	})
 }
 
-func (k *socket) operate(ctx context.Context, id string, request wire.Request) (err error) {
+func (k *socket) operate(ctx context.Context, id string, r request) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			k.config.Logger.ErrorContext(ctx, "operation panicked", "panic", cause, "stack", string(debug.Stack()))
 			err = wire.Errorf(wire.Internal, "Internal error.")
 		}
 	}()
-	op, invalid, refusal := k.prepare(ctx, request)
+	op, invalid, refusal := k.prepare(ctx, r, http.Header{})
 	if refusal != nil {
 		return refusal.errors()
 	}

@@ -14,6 +14,9 @@ import (
 // serveEvents speaks graphql-sse, with one connection for each operation. A
 // stream that ends without "complete" is one that the client opens again.
 func (s *Server) serveEvents(ctx context.Context, w http.ResponseWriter, produce func(context.Context, func(execute.Event) error) error) *Refusal {
+	if refusal := s.hold(ctx); refusal != nil {
+		return refusal
+	}
 	if refusal := s.startStream(); refusal != nil {
 		return refusal
 	}
@@ -28,7 +31,6 @@ func (s *Server) serveEvents(ctx context.Context, w http.ResponseWriter, produce
 	keepAlive := func() { _ = write([]byte(":\n\n")) }
 
 	w.Header().Set("Content-Type", mediaEvents+"; charset=utf-8")
-	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Accel-Buffering", "no")
 	keepAlive() // flushes the headers
 	every(ctx, s.config.Timing.KeepAlive, keepAlive)

@@ -17,11 +17,17 @@ const (
 	ValidationFailed = "GRAPHQL_VALIDATION_FAILED"
 	BadUserInput     = "BAD_USER_INPUT"
 	Unauthenticated  = "UNAUTHENTICATED"
+	Forbidden        = "FORBIDDEN"
 	NotFound         = "NOT_FOUND"
 	LimitExceeded    = "LIMIT_EXCEEDED"
 	Unavailable      = "UNAVAILABLE"
 	Internal         = "INTERNAL"
+	QueryNotFound    = "PERSISTED_QUERY_NOT_FOUND"
+	QueryNotInList   = "PERSISTED_QUERY_NOT_IN_LIST"
 )
+
+// QueryNotFoundMessage is the text by which some clients know to send an automatic persisted query in full.
+const QueryNotFoundMessage = "PersistedQueryNotFound"
 
 // Error is one entry of a response's errors. Extensions stay raw, so that a
 // subgraph's reach the client as they were written.

@@ -1,0 +1,57 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/sony/gobreaker/v2"
+
+	"tidings/gateway/internal/wire"
+)
+
+const (
+	failuresToOpen = 5
+	coolDown       = 2 * time.Second
+)
+
+// errAbandoned is a fetch whose caller has left, which says nothing of the subgraph.
+var errAbandoned = errors.New("the caller has left")
+
+// guarded is a Subgraph with a deadline and a circuit breaker, so that requests
+// do not pile up behind one that has stopped answering. GraphQL errors are
+// answers, and do not count against it.
+type guarded struct {
+	Subgraph
+	timeout time.Duration
+	breaker *gobreaker.CircuitBreaker[[]byte]
+}
+
+func guard(name string, subgraph Subgraph, config Config) *guarded {
+	return &guarded{subgraph, cmp.Or(config.Timeouts[name], config.Timeout), gobreaker.NewCircuitBreaker[[]byte](gobreaker.Settings{
+		Name:        name,
+		Timeout:     coolDown,
+		ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= failuresToOpen },
+		IsExcluded:  func(err error) bool { return errors.Is(err, errAbandoned) },
+		OnStateChange: func(name string, _, to gobreaker.State) {
+			config.Logger.Warn("circuit breaker changed", "subgraph", name, "state", to.String())
+		},
+	})}
+}
+
+func (g *guarded) Execute(ctx context.Context, r Request) ([]byte, error) {
+	body, err := g.breaker.Execute(func() ([]byte, error) {
+		timed, cancel := context.WithTimeout(ctx, g.timeout)
+		defer cancel()
+		body, err := g.Subgraph.Execute(timed, r)
+		if ctx.Err() != nil {
+			return nil, errAbandoned
+		}
+		return body, cmp.Or(err, timed.Err())
+	})
+	if errors.Is(err, gobreaker.ErrOpenState) || errors.Is(err, gobreaker.ErrTooManyRequests) {
+		return nil, wire.Errorf(wire.Unavailable, "The %s service is unavailable.", g.breaker.Name())
+	}
+	return body, err
+}

@@ -1,0 +1,94 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"tidings/gateway/execute"
+	"tidings/gateway/internal/wire"
+)
+
+// Operation is a request that is ready to run.
+type Operation interface {
+	Kind() ast.Operation
+	// Writes returns how many mutation fields the operation runs.
+	Writes() int
+	// Execute appends the response to a query or mutation.
+	Execute(ctx context.Context, dst []byte) []byte
+	// Subscribe behaves as execute.Executor's does.
+	Subscribe(ctx context.Context, emit func(execute.Event) error) error
+}
+
+// Deferrable is an Operation whose response may come in several payloads.
+type Deferrable interface {
+	Incremental() bool
+	ExecuteIncrementally(ctx context.Context, emit func(execute.Event) error) error
+}
+
+// Cacheable is an Operation that knows its Cache-Control and Vary headers.
+type Cacheable interface {
+	Caching(ctx context.Context) (control, vary string)
+}
+
+// Document is how a request says what to run. At least one member is set.
+type Document struct {
+	Query string
+	// ID names a persisted document, and Hash an automatic one.
+	ID, Hash string
+}
+
+// prepare is the way of every operation, on every protocol. The header is the response's.
+func (s *Server) prepare(ctx context.Context, r request, header http.Header) (Operation, wire.Errors, *Refusal) {
+	op, err := s.vet(ctx, r, header)
+	if invalid, ok := errors.AsType[wire.Errors](err); ok {
+		return nil, invalid, nil
+	}
+	if err != nil {
+		return nil, nil, s.refusal(ctx, err)
+	}
+	return op, nil, nil
+}
+
+func (s *Server) vet(ctx context.Context, r request, header http.Header) (Operation, error) {
+	err := s.config.Permit(ctx)
+	if err == nil && s.config.Resolve != nil {
+		r.document, err = s.config.Resolve(ctx, r.document)
+	}
+	if err != nil {
+		return nil, err
+	}
+	op, err := s.config.Prepare(wire.Request{Query: r.document.Query, OperationName: r.operationName, Variables: r.variables})
+	if err != nil {
+		return nil, err
+	}
+	// Or aliases would fit hundreds of writes, or guesses at a password, into one permit.
+	for range op.Writes() - 1 {
+		if err := s.config.Permit(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if s.config.Charge != nil {
+		err = s.config.Charge(ctx, op, r.document, header)
+	}
+	return op, err
+}
+
+func incremental(op Operation) bool {
+	deferrable, ok := op.(Deferrable)
+	return ok && deferrable.Incremental()
+}
+
+// run emits every payload of an operation of any kind.
+func run(ctx context.Context, op Operation, emit func(execute.Event) error) error {
+	switch {
+	case op.Kind() == ast.Subscription:
+		return op.Subscribe(ctx, emit)
+	case incremental(op):
+		return op.(Deferrable).ExecuteIncrementally(ctx, emit)
+	default:
+		return emit(func(dst []byte) []byte { return op.Execute(ctx, dst) })
+	}
+}
