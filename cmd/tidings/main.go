@@ -18,6 +18,7 @@ import (
 type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Serve the API."`
 	Gateway gatewayCommand `cmd:"" help:"Serve the gateway alone over any supergraph, with no stores and no login."`
+	Plan    planCommand    `cmd:"" help:"Print the fetches that would answer an operation, and its cost."`
 	Import  struct {
 		Graph importCommand `cmd:"" help:"Add accounts and follows from an edge list. Node N becomes the account userN."`
 	} `cmd:"" help:"Bring data in."`

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"net/http"
 	"strconv"
@@ -19,10 +20,21 @@ const tooOften = "too many requests: wait a moment, and sign in for a higher lim
 type limits struct {
 	app                *App
 	accounts, visitors *ratelimit.Limiter
+	streams            *ratelimit.Slots
 }
 
 func (a *App) limits() limits {
-	return limits{a, ratelimit.New(a.config.RateLimit.Account, a.Now), ratelimit.New(a.config.RateLimit.Anonymous, a.Now)}
+	cfg := a.config.RateLimit
+	return limits{a, ratelimit.New(cfg.Account, a.Now), ratelimit.New(cfg.Anonymous, a.Now), ratelimit.NewSlots(cfg.Streams)}
+}
+
+// caller returns the name under which the caller is counted, and the limiter for their kind.
+func (l limits) caller(ctx context.Context) (string, *ratelimit.Limiter) {
+	if viewer := auth.From(ctx); viewer.SignedIn() {
+		return string(viewer.UserID), l.accounts
+	}
+	caller, _ := ctx.Value(callerKey{}).(gateway.Caller)
+	return ratelimit.Subscriber(caller.RemoteAddr, caller.Header, l.app.config.TrustedProxies), l.visitors
 }
 
 // wait spends one of the caller's allowance and returns 0, or returns how long until there is one.
@@ -30,11 +42,18 @@ func (l limits) wait(ctx context.Context) time.Duration {
 	if l.app.config.NoRateLimits {
 		return 0
 	}
-	if viewer := auth.From(ctx); viewer.SignedIn() {
-		return l.accounts.Take(string(viewer.UserID))
+	name, limiter := l.caller(ctx)
+	return limiter.Take(name)
+}
+
+func (l limits) hold(ctx context.Context) error {
+	if name, _ := l.caller(ctx); l.app.config.NoRateLimits || l.streams.Take(ctx, name) {
+		return nil
 	}
-	caller, _ := ctx.Value(callerKey{}).(gateway.Caller)
-	return l.visitors.Take(ratelimit.Subscriber(caller.RemoteAddr, caller.Header, l.app.config.TrustedProxies))
+	return &gateway.Refusal{
+		Status: http.StatusTooManyRequests, Code: string(fault.LimitExceeded),
+		Message: fmt.Sprintf("a caller may have at most %d sockets and event streams open: close one first", l.app.config.RateLimit.Streams),
+	}
 }
 
 func (l limits) permit(ctx context.Context) error {

@@ -2,50 +2,56 @@ package app
 
 import (
 	"context"
-	"log/slog"
+	"fmt"
+	"io"
 	"net"
 	"net/http"
 
 	"tidings/gateway"
 	"tidings/internal/config"
 	"tidings/internal/device"
+	"tidings/internal/fault"
+	"tidings/internal/ratelimit"
 )
 
-// Router is the gateway alone, over any supergraph and with no stores. Subgraphs get the caller's
-// Authorization header and device, and judge those themselves.
-type Router struct {
-	gateway *gateway.Gateway
-	log     *slog.Logger
-}
-
-// NewRouter returns a Router. urls replaces the supergraph's own for the subgraphs that it names.
-func NewRouter(supergraph string, urls map[string]string, log *slog.Logger) (*Router, error) {
-	subgraphs := map[string]gateway.Subgraph{}
-	for name, url := range urls {
-		if err := config.CheckURL("subgraph", url); err != nil {
-			return nil, err
-		}
-		subgraphs[name] = gateway.Remote(url, forward)
+// Route serves the gateway alone, over any supergraph and with no stores, until ctx ends. Subgraphs
+// get the caller's Authorization header and device, and judge those themselves. ready is told when
+// the supergraph has loaded.
+func Route(ctx context.Context, cfg config.Router, options Options, listener net.Listener, url string, ready io.Writer) error {
+	if err := cfg.Check(); err != nil {
+		return err
 	}
-	gw, err := gateway.New(gateway.Config{
-		Supergraph: supergraph, Subgraphs: subgraphs, Forward: forward, Logger: log,
-		Admit: func(ctx context.Context, caller gateway.Caller) (context.Context, error) {
-			declared, err := device.FromInit(caller.Init)
-			if err != nil {
-				declared = device.Device{} // Another product's clients may mean something else by it.
+	base := gateway.Config{Subgraphs: map[string]gateway.Subgraph{}, Forward: forward, Admit: admitAnyone, Logger: options.Log}
+	for name, url := range cfg.Subgraphs {
+		base.Subgraphs[name] = gateway.Remote(url, forward)
+	}
+	if cfg.RateLimit > 0 {
+		addresses := ratelimit.New(cfg.RateLimit, options.Now)
+		base.Permit = func(ctx context.Context) error {
+			caller, _ := ctx.Value(callerKey{}).(gateway.Caller)
+			if wait := addresses.Take(ratelimit.Subscriber(caller.RemoteAddr, caller.Header, cfg.TrustedProxies)); wait > 0 {
+				return &gateway.Refusal{Status: http.StatusTooManyRequests, Code: string(fault.RateLimited), Message: "too many requests: wait a moment", RetryAfter: wait}
 			}
-			return withCaller(ctx, caller, declared), nil
-		},
-	})
-	return &Router{gateway: gw, log: log}, err
+			return nil
+		}
+	}
+	gw, drain, err := openGateway(cfg.Supergraph, cfg.Routing, base)
+	if err != nil {
+		return err
+	}
+	mux := http.NewServeMux()
+	mux.Handle("/graphql", gw)
+	mux.HandleFunc("GET /healthz", healthy)
+	mux.Handle("GET /readyz", readiness{log: options.Log})
+	mountGraphiQL(mux)
+	_, _ = fmt.Fprintln(ready, "Tidings is serving at", url)
+	return serveHTTP(ctx, listener, withCORS(cfg.CORSOrigins, mux), drain, options.Log)
 }
 
-// Serve serves until ctx ends.
-func (r *Router) Serve(ctx context.Context, listener net.Listener) error {
-	mux := http.NewServeMux()
-	mux.Handle("/graphql", r.gateway)
-	mux.HandleFunc("GET /healthz", healthy)
-	mux.Handle("GET /readyz", readiness{log: r.log})
-	mountGraphiQL(mux)
-	return serveHTTP(ctx, listener, mux, r.gateway.Close, r.log)
+func admitAnyone(ctx context.Context, caller gateway.Caller) (context.Context, error) {
+	declared, err := device.FromInit(caller.Init)
+	if err != nil {
+		declared = device.Device{} // Another product's clients may mean something else by it.
+	}
+	return withCaller(ctx, caller, declared), nil
 }

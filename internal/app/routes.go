@@ -8,7 +8,6 @@ import (
 	"github.com/99designs/gqlgen/graphql/playground"
 
 	"tidings/gateway"
-	"tidings/graph"
 	"tidings/internal/config"
 	"tidings/internal/device"
 	"tidings/internal/subgraph"
@@ -60,9 +59,9 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 		}
 	}
 	limits := a.limits()
-	gw, err := gateway.New(gateway.Config{
-		Supergraph: graph.Supergraph, Subgraphs: subgraphs, Logger: a.Log,
-		Admit: a.admitToGateway, Sustain: a.sustain, Permit: limits.permit, Forward: forward,
+	gw, drain, err := openGateway(a.config.Supergraph, a.config.Routing, gateway.Config{
+		Subgraphs: subgraphs, Logger: a.Log,
+		Admit: a.admitToGateway, Hold: limits.hold, Sustain: a.sustain, Permit: limits.permit, Forward: forward,
 	})
 	if err != nil {
 		return nil, err
@@ -75,7 +74,7 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 	mux.Handle("POST /media", a.admitted(limits.guard(files)))
 	mux.Handle("GET /media/", files)
 	mountGraphiQL(mux)
-	return gw.Close, nil
+	return drain, nil
 }
 
 func mountGraphiQL(mux *http.ServeMux) {

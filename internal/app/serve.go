@@ -61,7 +61,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, out io.Writer) e
 		}
 	}
 	_, _ = fmt.Fprintf(out, "Tidings is serving at %s\n%s", a.config.PublicURL, guide)
-	return serveHTTP(ctx, listener, handler, drain, a.Log)
+	return serveHTTP(ctx, listener, withCORS(a.config.Routing.CORSOrigins, handler), drain, a.Log)
 }
 
 // takeCommands runs the tasks of commands that find the data folder in use, until stop.

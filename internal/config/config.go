@@ -31,10 +31,13 @@ type Config struct {
 	PublicURL      string            `placeholder:"URL" help:"URL at which clients reach this site (default: the listen address)." group:"Serving"`
 	Roles          []Role            `default:"all" enum:"all,gateway,users,social,media,feed,search,notifications,worker" placeholder:"ROLE" help:"What this process does, of: ${enum}." group:"Serving"`
 	Subgraphs      map[string]string `name:"subgraph" mapsep:"," placeholder:"NAME=URL" help:"Where the gateway finds a subgraph that is not in this process." group:"Serving"`
+	Supergraph     string            `placeholder:"FILE" help:"A supergraph with subgraphs of your own, instead of the built-in one. It is loaded again when it changes." group:"Serving"`
 	TrustedProxies []netip.Prefix    `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For gives a caller's address." group:"Serving"`
 	Demo           bool              `help:"Add a demo community, and print a login for it." group:"Serving"`
 	NoRateLimits   bool              `name:"no-rate-limits" help:"Switch rate limits off." group:"Serving"`
 	LogLevel       slog.Level        `default:"info" help:"Least level to log: debug, info, warn or error." group:"Serving"`
+
+	Routing Routing `embed:"" group:"Gateway"`
 
 	Site     string   `default:"tidings" help:"Name that keeps this site's data apart from others' on shared servers." group:"Stores"`
 	Stores   Stores   `embed:"" prefix:"stores-" group:"Stores"`
@@ -51,10 +54,11 @@ type Config struct {
 	Media     Media     `embed:"" prefix:"media-" group:"Tuning"`
 }
 
-// RateLimit is how many operations and uploads a caller may make in a minute.
+// RateLimit is how much one caller may ask of each gateway.
 type RateLimit struct {
 	Anonymous int `default:"120" help:"Operations a minute for each address that is not signed in."`
 	Account   int `default:"1200" help:"Operations and uploads a minute for each account."`
+	Streams   int `default:"100" help:"Sockets and event streams open at once for each account, or each address that is not signed in."`
 }
 
 // Auth is the settings of signing in.
@@ -93,9 +97,11 @@ func (c Config) Check() error {
 	return cmp.Or(
 		urls,
 		c.checkStores(),
+		c.Routing.Check(),
 		atLeast("roles", len(c.Roles), 1),
 		atLeast("rate-limit-anonymous", c.RateLimit.Anonymous, 1),
 		atLeast("rate-limit-account", c.RateLimit.Account, 1),
+		atLeast("rate-limit-streams", c.RateLimit.Streams, 1),
 		atLeast("auth-token-lifetime", c.Auth.TokenLifetime, time.Second),
 		atLeast("feed-push-limit", c.Feed.PushLimit, 0),
 		atLeast("feed-timeline-length", c.Feed.TimelineLength, 1),
