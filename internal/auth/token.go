@@ -1,7 +1,9 @@
 package auth
 
 import (
+	"cmp"
 	"crypto/ed25519"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
 	"errors"
@@ -33,21 +35,45 @@ func NewTokens(secret []byte, lifetime time.Duration, now func() time.Time) *Tok
 	return &Tokens{key: key, keyID: base64.RawURLEncoding.EncodeToString(digest[:6]), lifetime: lifetime, now: now}
 }
 
+// PublicKey returns the key that verifies the tokens, and its id.
+func (t *Tokens) PublicKey() (key ed25519.PublicKey, keyID string) {
+	return t.key.Public().(ed25519.PublicKey), t.keyID
+}
+
 type claims struct {
 	jwt.RegisteredClaims
 	SessionID id.ID `json:"sid"`
+	ClientID  id.ID `json:"client_id,omitempty"`
+	Scope     Scope `json:"scope,omitempty"`
+}
+
+// viewer follows RFC 9068, by which a client that acts for itself is its token's subject.
+func (c claims) viewer() Viewer {
+	viewer := Viewer{SessionID: c.SessionID, ClientID: c.ClientID, Scope: c.Scope}
+	if subject := id.ID(c.Subject); subject != c.ClientID {
+		viewer.UserID = subject
+	}
+	return viewer
 }
 
 // Issue returns an access token for the viewer, and when it expires.
 func (t *Tokens) Issue(viewer Viewer) (string, time.Time, error) {
-	expiry := jwt.NewNumericDate(t.now().Add(t.lifetime))
-	token := jwt.NewWithClaims(jwt.SigningMethodEdDSA, claims{
-		RegisteredClaims: jwt.RegisteredClaims{Subject: string(viewer.UserID), ExpiresAt: expiry},
-		SessionID:        viewer.SessionID,
+	return t.sign(viewer, jwt.RegisteredClaims{})
+}
+
+// IssueAs is Issue for an OAuth client. Its token has every claim that RFC 9068 asks for.
+func (t *Tokens) IssueAs(issuer string, viewer Viewer) (string, time.Time, error) {
+	return t.sign(viewer, jwt.RegisteredClaims{
+		Issuer: issuer, Audience: jwt.ClaimStrings{issuer}, IssuedAt: jwt.NewNumericDate(t.now()), ID: rand.Text(),
 	})
+}
+
+func (t *Tokens) sign(viewer Viewer, registered jwt.RegisteredClaims) (string, time.Time, error) {
+	registered.Subject, registered.ExpiresAt = string(cmp.Or(viewer.UserID, viewer.ClientID)), jwt.NewNumericDate(t.now().Add(t.lifetime))
+	token := jwt.NewWithClaims(jwt.SigningMethodEdDSA, claims{registered, viewer.SessionID, viewer.ClientID, viewer.Scope})
 	token.Header["typ"], token.Header["kid"] = tokenType, t.keyID
 	signed, err := token.SignedString(t.key)
-	return signed, expiry.Time, err
+	return signed, registered.ExpiresAt.Time, err
 }
 
 // Verify returns the viewer that a token was issued to, and when it expires. It does not know
@@ -57,12 +83,14 @@ func (t *Tokens) Verify(signed string) (Viewer, time.Time, error) {
 	token, err := jwt.ParseWithClaims(signed, &c, func(*jwt.Token) (any, error) { return t.key.Public(), nil },
 		jwt.WithValidMethods([]string{jwt.SigningMethodEdDSA.Alg()}), jwt.WithExpirationRequired(), jwt.WithTimeFunc(t.now))
 	switch {
+	case errors.Is(err, jwt.ErrTokenExpired) && c.ClientID != "":
+		return Viewer{}, time.Time{}, fault.New(fault.Unauthenticated, "the access token has expired: get another from the token endpoint")
 	case errors.Is(err, jwt.ErrTokenExpired):
 		return Viewer{}, time.Time{}, fault.New(fault.Unauthenticated, "the access token has expired: call refreshSession without it")
 	case err != nil || token.Header["typ"] != tokenType:
 		return Viewer{}, time.Time{}, fault.New(fault.Unauthenticated, "the access token is not valid")
 	}
-	return Viewer{UserID: id.ID(c.Subject), SessionID: c.SessionID}, c.ExpiresAt.Time, nil
+	return c.viewer(), c.ExpiresAt.Time, nil
 }
 
 // Bearer returns the token in an Authorization header, or "" if there is no such header.

@@ -3,6 +3,8 @@ package auth
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"tidings/internal/fault"
 	"tidings/internal/id"
@@ -10,15 +12,31 @@ import (
 
 // Viewer is the caller on whose behalf something is read or written. The zero Viewer is anonymous.
 type Viewer struct {
-	UserID    id.ID
+	UserID id.ID
+	// SessionID is what the access token stands or falls with: a login session, or a partner's secret.
 	SessionID id.ID
+	// ClientID is the OAuth client that holds the token, if one does, and Scope is what it was granted.
+	ClientID id.ID
+	Scope    Scope
 }
+
+// Scope is a set of OAuth scopes as the protocol writes it, with spaces between them.
+type Scope string
+
+// Has reports whether the set holds the scope.
+func (s Scope) Has(scope string) bool { return slices.Contains(strings.Fields(string(s)), scope) }
+
+// Partner reports whether the viewer is a client that acts for itself. It sees what an anonymous one does.
+func (v Viewer) Partner() bool { return v.ClientID != "" && !v.SignedIn() }
 
 // SignedIn reports whether the viewer has an account.
 func (v Viewer) SignedIn() bool { return v.UserID != "" }
 
-// Require refuses an anonymous viewer.
+// Require refuses a viewer that has no account.
 func (v Viewer) Require() error {
+	if v.Partner() {
+		return fault.New(fault.Forbidden, "this needs an account, and a partner's token has none")
+	}
 	if !v.SignedIn() {
 		return fault.New(fault.Unauthenticated, "sign in first, and send the access token as Authorization: Bearer")
 	}

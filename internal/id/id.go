@@ -18,6 +18,8 @@ type Kind string
 const (
 	User         Kind = "usr"
 	Session      Kind = "ses"
+	Client       Kind = "cli"
+	Secret       Kind = "sec"
 	Media        Kind = "med"
 	Post         Kind = "pst"
 	FeedItem     Kind = "itm"

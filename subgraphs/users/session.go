@@ -3,15 +3,22 @@ package users
 import (
 	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"tidings/internal/auth"
-	"tidings/internal/bus"
 	"tidings/internal/device"
 	"tidings/internal/fault"
 	"tidings/internal/id"
 )
+
+// Admit refuses the viewer of an access token whose login session has ended.
+func (s *Service) Admit(ctx context.Context, viewer auth.Viewer) error {
+	session, err := s.liveSession(ctx, viewer.SessionID)
+	if err != nil || session == nil {
+		return cmp.Or(err, errSessionEnded())
+	}
+	return nil
+}
 
 // Authenticate returns the viewer of an access token whose login session is still going, and when
 // the token expires.
@@ -20,11 +27,7 @@ func (s *Service) Authenticate(ctx context.Context, token string) (auth.Viewer, 
 	if err != nil {
 		return auth.Viewer{}, time.Time{}, err
 	}
-	session, err := s.liveSession(ctx, viewer.SessionID)
-	if err != nil || session == nil {
-		return auth.Viewer{}, time.Time{}, cmp.Or(err, errSessionEnded())
-	}
-	return viewer, expiry, nil
+	return viewer, expiry, s.Admit(ctx, viewer)
 }
 
 func errSessionEnded() error {
@@ -34,28 +37,9 @@ func errSessionEnded() error {
 // WhileSignedIn returns a context that ends, with the reason as its cause, when the viewer's token
 // expires or their login session ends. It is for connections that outlast a request.
 func (s *Service) WhileSignedIn(ctx context.Context, viewer auth.Viewer, expiry time.Time) context.Context {
-	ctx, end := context.WithCancelCause(ctx)
-	changed := bus.NewBell()
-	stop := s.deps.Bus.Watch(changed, sessionTopic(viewer.SessionID))
-	changed.Ring() // The session may have ended before the watch began.
-	go func() {
-		defer stop()
-		expired := time.After(expiry.Sub(s.deps.Now()))
-		for ctx.Err() == nil {
-			select {
-			case <-changed:
-				if session, err := s.liveSession(ctx, viewer.SessionID); err != nil {
-					end(errors.New("the login session could not be checked: connect again"))
-				} else if session == nil {
-					end(errSessionEnded())
-				}
-			case <-expired:
-				end(errors.New("the access token has expired: connect again with a fresh one"))
-			case <-ctx.Done():
-			}
-		}
-	}()
-	return ctx
+	return auth.While(ctx, s.deps.Bus, sessionTopic(viewer.SessionID), func() (time.Duration, error) {
+		return expiry.Sub(s.deps.Now()), s.Admit(ctx, viewer)
+	})
 }
 
 func sessionTopic(session id.ID) string { return "session/" + string(session) }

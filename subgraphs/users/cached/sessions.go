@@ -11,7 +11,7 @@ import (
 	"tidings/subgraphs/users"
 )
 
-const deleteTimeout = 30 * time.Second
+const writeTimeout = 30 * time.Second
 
 // Sessions returns the store with its sessions cached. Whoever judges a refresh token must read
 // under cache.Bypass, since a copy may not show another process's rotation yet.
@@ -60,7 +60,7 @@ func (s *sessions) SetDevice(ctx context.Context, session id.ID, d device.Device
 // DeleteSession outlasts a caller that hangs up. An abandoned delete could commit after its purge,
 // and sessions have no events to mend that.
 func (s *sessions) DeleteSession(ctx context.Context, session id.ID) error {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), deleteTimeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
 	defer cancel()
 	err := s.inner.DeleteSession(ctx, session)
 	_ = s.table.Cache.Purge(ctx, id.Session, session) // The cache makes up for a failure.

@@ -1,4 +1,4 @@
-// Package cached owns the caching of profiles and login sessions. Credentials are never cached.
+// Package cached owns the caching of profiles, login sessions and partners. Passwords are never cached.
 package cached
 
 import (

@@ -1,4 +1,4 @@
-// Package mongo owns the storage of accounts and login sessions on MongoDB.
+// Package mongo owns the storage of accounts, login sessions and partners on MongoDB.
 package mongo
 
 import (
@@ -6,20 +6,28 @@ import (
 	"tidings/internal/mongodb"
 )
 
-// Store implements users.Store and users.SessionStore.
+// Store implements users.Store, users.SessionStore, partners.Store and partners.UsageStore.
 type Store struct {
 	*outbox.Outbox
-	accounts mongodb.Collection[account]
-	logins   mongodb.Collection[login]
-	sessions mongodb.Collection[session]
+	db        *mongodb.DB
+	accounts  mongodb.Collection[account]
+	logins    mongodb.Collection[login]
+	sessions  mongodb.Collection[session]
+	partners  mongodb.Collection[partner]
+	documents mongodb.Collection[document]
+	usage     mongodb.Collection[usage]
 }
 
 // New returns the Store in a database.
 func New(db *mongodb.DB) *Store {
 	return &Store{
-		Outbox:   outbox.NewOutbox(db, "users"),
-		accounts: mongodb.Declare[account](db, "accounts", mongodb.Index{"avatar"}),
-		logins:   mongodb.Declare[login](db, "logins"),
-		sessions: mongodb.Declare[session](db, "sessions", mongodb.Index{"refresh.expiresAt"}),
+		Outbox:    outbox.NewOutbox(db, "users"),
+		db:        db,
+		accounts:  mongodb.Declare[account](db, "accounts", mongodb.Index{"avatar"}),
+		logins:    mongodb.Declare[login](db, "logins"),
+		sessions:  mongodb.Declare[session](db, "sessions", mongodb.Index{"refresh.expiresAt"}),
+		partners:  mongodb.Declare[partner](db, "partners", mongodb.Index{"client"}, mongodb.Index{"firstParty"}),
+		documents: mongodb.Declare[document](db, "documents"),
+		usage:     mongodb.Declare[usage](db, "usage"),
 	}
 }

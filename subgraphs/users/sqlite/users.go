@@ -1,4 +1,4 @@
-// Package sqlite owns the embedded storage of accounts and login sessions.
+// Package sqlite owns the embedded storage of accounts, login sessions and partners.
 package sqlite
 
 import (
@@ -15,7 +15,7 @@ import (
 //go:embed migrations
 var migrations embed.FS
 
-// Store implements users.Store and users.SessionStore.
+// Store implements users.Store, users.SessionStore, partners.Store and partners.UsageStore.
 type Store struct {
 	*outbox.Outbox
 	db *sqlitedb.DB

@@ -1,0 +1,40 @@
+package quota
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// Memory is the Ledger of one process. It keeps every account, so they must not be callers' to make up.
+type Memory struct {
+	now func() time.Time
+
+	mu      sync.Mutex
+	windows map[string]window
+}
+
+type window struct {
+	length time.Duration
+	closes time.Time
+	spent  int
+}
+
+// NewMemory returns an empty Memory.
+func NewMemory(now func() time.Time) *Memory { return &Memory{now: now, windows: map[string]window{}} }
+
+// Spend implements Ledger.
+func (m *Memory) Spend(_ context.Context, account string, policy Policy, points int) (Balance, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	now, w := m.now(), m.windows[account]
+	if w.length != policy.Window || !now.Before(w.closes) {
+		w = window{length: policy.Window, closes: now.Add(policy.Window)}
+	}
+	granted := points <= policy.Points-w.spent
+	if granted {
+		w.spent += points
+		m.windows[account] = w
+	}
+	return Balance{Granted: granted, Remaining: max(0, policy.Points-w.spent), Reset: w.closes.Sub(now)}, nil
+}
