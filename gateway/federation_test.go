@@ -26,6 +26,16 @@ func TestFederation(t *testing.T) {
 			`{"product":{"price":100,"shipping":100}}`, []string{"catalog", "inventory"}},
 		{"@requires, out and back", `{ lowStock { reorder } }`,
 			`{"lowStock":[{"reorder":true}]}`, []string{"inventory", "catalog", "reviews", "inventory"}},
+		{"@requires, with fragments", `{ products { shelfSpace packaging { ... on Crate { folds: litres } } } }`,
+			`{"products":[{"shelfSpace":1,"packaging":{"folds":1}},{"shelfSpace":2,"packaging":{}}]}`, []string{"catalog", "inventory"}},
+		{"an @external key, in the subgraph that owns it", `{ a: ticket(id: "t1") { ... on Refund { id } } b: ticket(id: "t2") { ... on Repair { id covered } } }`,
+			`{"a":{"id":"t1"},"b":{"id":"t2","covered":false}}`, []string{"accounts", "inventory"}},
+		{"a union whose members differ, on a path that one subgraph has", `{ window { notice { ... on Launch { headline } ... on Closure { days } } } }`,
+			`{"window":{"notice":{"headline":"Stools"}}}`, []string{"catalog"}},
+		{"a union whose members differ, on a shared path", `{ shop { sign { notice { ... on Sale { percent } ... on Closure { days } } } } }`,
+			`{"shop":{"sign":{"notice":{"percent":20}}}}`, []string{"catalog"}},
+		{"from one @interfaceObject to another", `{ featured { stars copies } }`,
+			`{"featured":[{"stars":4,"copies":7},{"stars":5,"copies":2}]}`, []string{"reviews", "inventory"}},
 		{"@provides", `{ reviews { author { name } } }`,
 			`{"reviews":[{"author":{"name":"Ada"}},{"author":{"name":"Bo"}},{"author":{"name":"Ada"}}]}`, []string{"reviews"}},
 		{"@external where it is not provided", `{ reviews { editor { name } } }`,
@@ -57,6 +67,32 @@ func TestFederation(t *testing.T) {
 			assert.ElementsMatch(t, c.fetches, s.fetches)
 		})
 	}
+}
+
+func TestEachMemberComesFromTheSubgraphThatKnowsItsKey(t *testing.T) {
+	s := newShop(t)
+	const query = `query($id: ID!) { ticket(id: $id) { ... on Refund { id amount } ... on Repair { id part } } }`
+	assert.Equal(t, `{"data":{"ticket":{"id":"t1","amount":30}}}`, s.ask(query, `{"id":"t1"}`))
+	assert.Equal(t, `{"data":{"ticket":{"id":"t2","part":"Hinge"}}}`, s.ask(query, `{"id":"t2"}`))
+}
+
+func TestAnInterfaceFieldThatNoSubgraphHasWholeIsRefused(t *testing.T) {
+	s := newShop(t)
+	for _, selection := range []string{"id", "id ... on Repair { id }", "... on Refund { id } id"} {
+		assert.Contains(t, s.ask(`{ ticket(id: "t1") { `+selection+` } }`), "No subgraph can give Ticket.id for every type")
+	}
+	assert.Empty(t, s.fetches)
+}
+
+func TestASharedUnionHasOnlyTheMembersThatAllItsSubgraphsHave(t *testing.T) {
+	s := newShop(t)
+	s.root["shop"].(object)["sign"] = s.root["window"]
+	assert.JSONEq(t, `{
+		"data":{"shop":{"sign":{"notice":{"__typename":"Launch","headline":null}}}},
+		"errors":[{
+			"message":"The value's type is not one that every subgraph sharing its field has.",
+			"path":["shop","sign","notice","headline"],"extensions":{"code":"INTERNAL"}}]}`,
+		s.ask(`{ shop { sign { notice { __typename ... on Launch { headline } } } } }`))
 }
 
 func TestConditionsChooseThePlan(t *testing.T) {

@@ -13,7 +13,7 @@ func TestIntrospectionShowsOnlyThePublicSchema(t *testing.T) {
 	s := newShop(t)
 	schema := s.ask(introspection.Query)
 	assert.Contains(t, schema, `"name":"Product"`)
-	for _, hidden := range []string{`"errors"`, "join__", "link__", `"link"`, "inaccessible", "_entities", `"weight"`, "RECALLED", `"defer"`, `"name":"__schema"`} {
+	for _, hidden := range []string{`"errors"`, "join__", "link__", `"link"`, "inaccessible", "_entities", `"weight"`, "RECALLED", `"name":"__schema"`} {
 		assert.NotContains(t, schema, hidden)
 	}
 	assert.Empty(t, s.fetches)
@@ -36,6 +36,12 @@ func TestIntrospection(t *testing.T) {
 		assert.JSONEq(t, `{"data":`+data+`}`, s.ask(query), query)
 	}
 	assert.Contains(t, s.ask(`{ __type(name: "Query") { fields { name description } } }`), `{"name":"products","description":"The products on sale."}`)
+}
+
+func TestIntrospectionShowsDefer(t *testing.T) {
+	assert.Contains(t, newShop(t).ask(`{ __schema { directives { name locations args { name defaultValue type { kind } } } } }`),
+		`{"name":"defer","locations":["FRAGMENT_SPREAD","INLINE_FRAGMENT"],"args":[`+
+			`{"name":"if","defaultValue":"true","type":{"kind":"NON_NULL"}},{"name":"label","defaultValue":null,"type":{"kind":"SCALAR"}}]}`)
 }
 
 func TestDeprecatedFieldsAreListedOnRequest(t *testing.T) {

@@ -33,6 +33,17 @@ response { products { id rating shipping } }
    query($_0: [_Any!]!, $_1: [_Any!]!) { _0: _entities(representations: $_0) { ... on Customer { email } } _1: _entities(representations: $_1) { ... on Customer { nickname } } }
 response { mentions { ... on Customer { email } ... on Product { } ... on Review { editor { nickname } } } }
 `,
+		`{ product(id: "p1") { sku ... @defer(label: "more") { name rating } } }`: `
+1. catalog
+   query { product(id: "p1") { sku id } }
+2. catalog after 1
+   $_0 = Product { id } at product
+   query($_0: [_Any!]!) { _0: _entities(representations: $_0) { ... on Product { name } } }
+3. reviews after 1
+   $_0 = Product { id } at product
+   query($_0: [_Any!]!) { _0: _entities(representations: $_0) { ... on Product { rating } } }
+response after 1 { product { sku ... @defer(label: "more") after 1, 2, 3 { name rating } } }
+`,
 		`mutation($id: ID!) { rename(id: $id, name: "x") { rating } praise(id: $id) { __typename } }`: `
 1. catalog
    mutation($id: ID!) { rename(id: $id, name: "x") { id } }

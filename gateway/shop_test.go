@@ -80,6 +80,7 @@ func (s *shop) addProduct(n int, name string, maker object) object {
 	return s.add("Product", fmt.Sprint("p", n), object{
 		"name": name, "sku": fmt.Sprint("sku", n), "maker": maker, "weight": weight, "stock": n, "rating": rating,
 		"status": "LISTED", "reviews": []any{}, "shipping": weight + euros, "reorder": rating > 3,
+		"packaging": []object{{"__typename": "Sack", "folds": n}, {"__typename": "Crate", "litres": n}}[n%2], "shelfSpace": n,
 		"price": func(args object) any { return map[any]int{"USD": 100 * n, "EUR": euros}[args["currency"]] },
 	})
 }
@@ -93,8 +94,12 @@ func (s *shop) required(field string, representation object) any {
 		}
 		return n
 	}
-	if field == "reorder" {
+	switch field {
+	case "reorder":
 		return number("rating") > 3
+	case "shelfSpace":
+		representation, _ = representation["packaging"].(object)
+		return number(map[any]string{"Crate": "litres", "Sack": "folds"}[representation["__typename"]])
 	}
 	return number("weight") + number("price")
 }
@@ -108,8 +113,10 @@ func (s *shop) stock() {
 	dim := s.add("Review", "r2", object{"body": "Dim", "product": lamp, "author": bo})
 	solid := s.add("Review", "r3", object{"body": "Solid", "product": desk, "author": ada, "editor": ada})
 	lamp["reviews"], desk["reviews"] = []any{bright, dim}, []any{solid}
-	film := s.add("Film", "f1", object{"title": "Tides", "minutes": 90, "stars": 4})
-	book := s.add("Book", "b1", object{"title": "Moons", "pages": 200, "stars": 5, "sequel": film})
+	film := s.add("Film", "f1", object{"title": "Tides", "minutes": 90, "stars": 4, "copies": 7})
+	book := s.add("Book", "b1", object{"title": "Moons", "pages": 200, "stars": 5, "copies": 2, "sequel": film})
+	s.add("Refund", "t1", object{"amount": 30, "restocked": true})
+	s.add("Repair", "t2", object{"part": "Hinge", "covered": false})
 
 	byID := func(args object) any {
 		if o := s.entities[args["id"].(string)]; o != nil {
@@ -120,7 +127,9 @@ func (s *shop) stock() {
 	s.root = object{
 		"products": []any{lamp, desk}, "lowStock": []any{desk}, "reviews": []any{bright, dim, solid}, "me": ada, "regular": bo,
 		"media": []any{book, film}, "featured": []any{film, book}, "mentions": []any{lamp, bo, solid},
-		"shop": object{"address": object{"city": "Oslo", "dock": 4}}, "product": byID, "node": byID,
+		"shop":    object{"address": object{"city": "Oslo", "dock": 4}, "sign": object{"notice": object{"__typename": "Sale", "percent": 20}}},
+		"window":  object{"notice": object{"__typename": "Launch", "headline": "Stools"}},
+		"product": byID, "node": byID, "ticket": byID,
 		"rename": func(args object) any {
 			product, ok := byID(args).(object)
 			if !ok {

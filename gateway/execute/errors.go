@@ -71,32 +71,40 @@ func locate(v *jsontree.Value, keys []string, path ast.Path, places map[*jsontre
 // a field that the client did not ask for.
 func clientPath(shape *plan.Shape, path ast.Path) ast.Path {
 	var renamed ast.Path
+	shapes := []*plan.Shape{shape}
 	for _, element := range path {
 		if key, ok := element.(ast.PathName); ok {
-			f := fieldFrom(shape, string(key))
-			if f == nil {
+			var fields []*plan.Field
+			for _, shape := range shapes {
+				fields = appendFieldsFrom(fields, shape, string(key))
+			}
+			if fields == nil {
 				break
 			}
-			element, shape = ast.PathName(f.Name), f.Shape
+			element, shapes = ast.PathName(fields[0].Name), nil
+			for _, f := range fields {
+				if f.Shape != nil && !slices.Contains(shapes, f.Shape) {
+					shapes = append(shapes, f.Shape)
+				}
+			}
 		}
 		renamed = append(renamed, element)
 	}
 	return renamed
 }
 
-func fieldFrom(shape *plan.Shape, source string) *plan.Field {
-	if shape == nil {
-		return nil
-	}
+// appendFieldsFrom appends the fields that read a key, in any case or deferred part.
+func appendFieldsFrom(fields []*plan.Field, shape *plan.Shape, source string) []*plan.Field {
 	for i := range shape.Fields {
 		if shape.Fields[i].Source == source {
-			return &shape.Fields[i]
+			fields = append(fields, &shape.Fields[i])
 		}
 	}
 	for _, member := range shape.Cases {
-		if f := fieldFrom(member, source); f != nil {
-			return f
-		}
+		fields = appendFieldsFrom(fields, member, source)
 	}
-	return nil
+	for _, part := range shape.Deferred {
+		fields = appendFieldsFrom(fields, part.Shape, source)
+	}
+	return fields
 }

@@ -1,10 +1,17 @@
 package execute
 
-import "tidings/gateway/internal/jsontree"
+import (
+	"tidings/gateway/internal/jsontree"
+	"tidings/gateway/internal/wire"
+)
 
 // maxCopied bounds the values copied for repeated entities. A query that goes
 // round a cycle of lists grows without its subgraphs doing any more work.
 const maxCopied = 1_000_000
+
+func tooManyCopies() wire.Errors {
+	return wire.Errorf(wire.LimitExceeded, "The response repeats more than %d values.", maxCopied)
+}
 
 // finish merges a call's answer into the tree.
 func (r *run) finish(c *call) {

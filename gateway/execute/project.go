@@ -13,21 +13,25 @@ import (
 // respond appends the client's response.
 func (r *run) respond(dst []byte) []byte {
 	if r.copied > maxCopied {
-		tooLarge := wire.Errorf(wire.LimitExceeded, "The response repeats more than %d values.", maxCopied)
-		return append(tooLarge.AppendTo(append(dst, `{"data":null,"errors":`...)), '}')
+		return append(tooManyCopies().AppendTo(append(dst, `{"data":null,"errors":`...)), '}')
 	}
 	p := projection{out: append(dst, `{"data":`...), errors: r.errors}
 	start := len(p.out)
 	if !p.object(&r.data, r.plan.Response) {
 		p.out = append(p.out[:start], "null"...)
-		if len(p.errors) == 0 { // GraphQL allows no null data without an error.
-			p.errors = wire.Errorf(wire.NotFound, "Something that the response cannot do without was not found.")
+		if len(p.errors) == 0 {
+			p.errors = notFound()
 		}
 	}
 	if len(p.errors) > 0 {
 		p.out = p.errors.AppendTo(append(p.out, `,"errors":`...))
 	}
 	return append(p.out, '}')
+}
+
+// notFound explains null data, which GraphQL does not allow without an error.
+func notFound() wire.Errors {
+	return wire.Errorf(wire.NotFound, "Something that the response cannot do without was not found.")
 }
 
 // bubbles reports whether a null in these root fields reaches the top.
@@ -42,12 +46,7 @@ type projection struct {
 	out    []byte
 	errors wire.Errors
 	path   []segment
-}
-
-// A segment is a key or, with none, an index. An ast.Path would allocate.
-type segment struct {
-	key   string
-	index int
+	sent   *sent // nil for a response in one piece
 }
 
 // value reports false if it must pass a null on to its parent.
@@ -56,14 +55,21 @@ type segment struct {
 // so, or its entity is missing or hidden, and those must look alike.
 func (p *projection) value(v *jsontree.Value, f *plan.Field, t *ast.Type) bool {
 	start := len(p.out)
+	// What one payload has made null, no later one may fill in.
+	tracked := p.sent != nil && f.Shape != nil && !t.NonNull
 	switch {
-	case v == nil:
+	case f.Withheld:
+		p.fault("The value's type is not one that every subgraph sharing its field has.")
+	case v == nil, tracked && p.sent.isNull(p.path):
 	case v.Kind == jsontree.Null:
 		if t.NonNull {
 			p.fault("A field that cannot be null was null.")
 		}
 	case p.present(v, f, t):
 		return true
+	}
+	if tracked {
+		p.sent.nulls[place(p.path)] = true
 	}
 	p.out = append(p.out[:start], "null"...)
 	return !t.NonNull
@@ -100,6 +106,9 @@ func (p *projection) list(v *jsontree.Value, f *plan.Field, elem *ast.Type) bool
 }
 
 func (p *projection) object(v *jsontree.Value, shape *plan.Shape) bool {
+	if p.sent != nil {
+		p.sent.owe(v, shape, p.path)
+	}
 	if shape.Cases != nil {
 		typename := v.Get("__typename")
 		if shape = shape.Cases[typename.Text()]; shape == nil {
@@ -133,13 +142,7 @@ func (p *projection) child(at segment, v *jsontree.Value, f *plan.Field, t *ast.
 // fault reports a bad value, unless an error at or below it has explained it.
 func (p *projection) fault(message string) {
 	err := wire.NewError(wire.Internal, message)
-	for _, at := range p.path {
-		if at.key != "" {
-			err.Path = append(err.Path, ast.PathName(at.key))
-		} else {
-			err.Path = append(err.Path, ast.PathIndex(at.index))
-		}
-	}
+	err.Path = astPath(p.path)
 	explained := slices.ContainsFunc(p.errors, func(other wire.Error) bool {
 		return len(other.Path) >= len(err.Path) && slices.Equal(other.Path[:len(err.Path)], err.Path)
 	})

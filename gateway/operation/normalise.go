@@ -17,9 +17,13 @@ type Field struct {
 	Name      string
 	Arguments ast.ArgumentList
 	Type      *ast.Type
+	// OnInterface is set if any occurrence is written on an abstract type.
+	OnInterface bool
 	// Cases has what is selected for each object type that the value can
 	// have, or for the interface itself if it has none. It is nil for a leaf.
 	Cases map[string][]*Field
+	// Deferred has the fragments that Split has taken out of Cases.
+	Deferred []*Fragment
 }
 
 // Root returns the type on which the operation starts.
@@ -34,10 +38,9 @@ func (op *Operation) Root() *ast.Definition {
 	}
 }
 
-// Normalise returns the root fields as they are for one variant.
+// Normalise returns the root fields as they are for one variant, deferred or not.
 func (op *Operation) Normalise(variant Variant) ([]*Field, error) {
-	n := normaliser{schema: op.schema, conditions: op.conditions, variant: variant, merged: map[string]*Field{}}
-	fields, err := n.fields(op.Root(), op.SelectionSet, 1)
+	fields, err := op.normaliser(variant).fields(new(collection), op.Root(), op.SelectionSet, 1)
 	if err == nil && op.Operation == ast.Subscription && len(fields) != 1 {
 		// gqlparser counts neither aliases nor conditions.
 		return nil, wire.Errorf(wire.ValidationFailed, "A subscription must select exactly one top level field.")
@@ -48,7 +51,7 @@ func (op *Operation) Normalise(variant Variant) ([]*Field, error) {
 // NormaliseFieldSet returns the fields of a @key or @requires on the given type.
 func NormaliseFieldSet(schema *ast.Schema, on *ast.Definition, set ast.SelectionSet) ([]*Field, error) {
 	n := normaliser{schema: schema, merged: map[string]*Field{}}
-	return n.fields(on, set, 1)
+	return n.fields(new(collection), on, set, 1)
 }
 
 type normaliser struct {
@@ -57,6 +60,12 @@ type normaliser struct {
 	variant    Variant
 	merged     map[string]*Field
 	visited    int
+	splitFrom  int  // the least depth at which @defer is heeded; 0 for none
+	split      bool // something has been deferred
+}
+
+func (op *Operation) normaliser(variant Variant) *normaliser {
+	return &normaliser{schema: op.schema, conditions: op.conditions, variant: variant, merged: map[string]*Field{}}
 }
 
 // collection groups the occurrences of fields by response key, in order.
@@ -64,6 +73,8 @@ type collection struct {
 	keys      []string
 	fields    map[string][]*ast.Field
 	fragments map[string]bool
+	splits    bool // deferred fragments go to deferrals
+	deferrals []deferral
 }
 
 func (c *collection) add(f *ast.Field) {
@@ -88,12 +99,11 @@ func (c *collection) firstSpread(s *ast.FragmentSpread) bool {
 	return true
 }
 
-func (n *normaliser) fields(on *ast.Definition, set ast.SelectionSet, depth int) ([]*Field, error) {
+func (n *normaliser) fields(c *collection, on *ast.Definition, set ast.SelectionSet, depth int) ([]*Field, error) {
 	if depth > maxDepth {
 		return nil, wire.Errorf(wire.LimitExceeded, "The operation is more than %d fields deep.", maxDepth)
 	}
-	var c collection
-	n.collect(&c, on, set)
+	n.collect(c, on, set)
 	if n.visited > maxSelections {
 		return nil, tooManySelections()
 	}
@@ -119,11 +129,12 @@ func (n *normaliser) collect(c *collection, on *ast.Definition, set ast.Selectio
 				c.add(s)
 			}
 		case *ast.InlineFragment:
-			if n.included(s.Directives) && Applies(n.schema, s.TypeCondition, on) {
+			if n.included(s.Directives) && Applies(n.schema, s.TypeCondition, on) && !n.setAside(c, on, s.Directives, s.SelectionSet) {
 				n.collect(c, on, s.SelectionSet)
 			}
 		case *ast.FragmentSpread:
-			if n.included(s.Directives) && c.firstSpread(s) && Applies(n.schema, s.Definition.TypeCondition, on) {
+			if n.included(s.Directives) && s.Definition != nil && Applies(n.schema, s.Definition.TypeCondition, on) &&
+				!n.setAside(c, on, s.Directives, s.Definition.SelectionSet) && c.firstSpread(s) {
 				n.collect(c, on, s.Definition.SelectionSet)
 			}
 		}
@@ -138,19 +149,23 @@ func Applies(schema *ast.Schema, condition string, on *ast.Definition) bool {
 
 func (n *normaliser) included(directives ast.DirectiveList) bool {
 	for _, directive := range directives {
-		value := condition(directive)
-		if value == nil {
-			continue
-		}
-		state := value.Raw[0]
-		if value.Kind == ast.Variable {
-			state = n.variant[slices.Index(n.conditions, value.Raw)]
-		}
-		if directive.Name == "skip" && state == isTrue || directive.Name == "include" && state == isFalse {
+		if state := n.state(directive); directive.Name == "skip" && state == isTrue || directive.Name == "include" && state == isFalse {
 			return false
 		}
 	}
 	return true
+}
+
+// state returns the state of a directive's condition in this variant.
+func (n *normaliser) state(directive *ast.Directive) byte {
+	switch value := condition(directive); {
+	case value == nil:
+		return unknown
+	case value.Kind == ast.Variable:
+		return n.variant[slices.Index(n.conditions, value.Raw)]
+	default:
+		return value.Raw[0]
+	}
 }
 
 // merge makes one Field of its occurrences. Remembering the result keeps
@@ -174,14 +189,16 @@ func (n *normaliser) merge(on *ast.Definition, occurrences []*ast.Field, depth i
 	}
 
 	field := &Field{Alias: first.Alias, Name: first.Name, Arguments: first.Arguments, Type: fieldType}
+	field.OnInterface = slices.ContainsFunc(occurrences, func(f *ast.Field) bool {
+		return f.ObjectDefinition != nil && f.ObjectDefinition.IsAbstractType()
+	})
 	if def := n.schema.Types[fieldType.Name()]; def.IsCompositeType() {
-		field.Cases = map[string][]*Field{}
-		for _, member := range n.members(def) {
-			var err error
-			if field.Cases[member.Name], err = n.fields(member, below, depth+1); err != nil {
-				return nil, err
-			}
+		members := n.members(def)
+		selected, err := n.fragment(members, members, below, depth+1)
+		if err != nil {
+			return nil, err
 		}
+		field.Cases, field.Deferred = selected.Cases, selected.Deferred
 	}
 	n.merged[string(identity)] = field
 	return field, nil

@@ -22,7 +22,8 @@ type Operation struct {
 	*ast.OperationDefinition
 
 	schema     *ast.Schema
-	conditions []string // the variables that @skip and @include read
+	conditions []string // the variables that @skip, @include and @defer read
+	defers     bool     // the document has a @defer
 }
 
 // Parse validates a document and picks one of its operations. Its error is a
@@ -81,15 +82,16 @@ func located(code string, list gqlerror.List) wire.Errors {
 // noteConditions rides on the validator's walk, and finds no fault.
 func (op *Operation) noteConditions(events *validator.Events, _ validator.AddErrFunc) {
 	events.OnDirective(func(_ *validator.Walker, directive *ast.Directive) {
+		op.defers = op.defers || directive.Name == "defer"
 		if value := condition(directive); value != nil && value.Kind == ast.Variable && !slices.Contains(op.conditions, value.Raw) {
 			op.conditions = append(op.conditions, value.Raw)
 		}
 	})
 }
 
-// condition returns the "if" of a @skip or @include, and nil for other directives.
+// condition returns the "if" of a @skip, @include or @defer, if it has one.
 func condition(directive *ast.Directive) *ast.Value {
-	if arg := directive.Arguments.ForName("if"); arg != nil && (directive.Name == "skip" || directive.Name == "include") {
+	if arg := directive.Arguments.ForName("if"); arg != nil && (directive.Name == "skip" || directive.Name == "include" || directive.Name == "defer") {
 		return arg.Value
 	}
 	return nil

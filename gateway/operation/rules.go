@@ -13,6 +13,7 @@ func validationRules() *rules.Rules {
 	all := rules.NewDefaultRules()
 	all.RemoveRule(rules.OverlappingFieldsCanBeMergedRule.Name) // checkOverlap does its work.
 	all.AddRule("Literals", literals)
+	all.AddRule("Labels", labels)
 	return all
 }
 

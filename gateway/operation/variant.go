@@ -2,16 +2,16 @@ package operation
 
 import "tidings/gateway/internal/jsontree"
 
-// Variant is the state of each variable that @skip and @include read. Every
-// variant gets a plan of its own, so execution never weighs a condition, and a
-// skipped field costs no fetch.
+// Variant is the state of each variable that @skip, @include and @defer read.
+// Every variant gets a plan of its own, so execution never weighs a condition,
+// and a skipped field costs no fetch.
 type Variant string
 
 // A state is the first letter of the value, in JSON and GraphQL alike.
 const (
 	isTrue  = 't'
 	isFalse = 'f'
-	unknown = '?' // selects the field under either directive
+	unknown = '?' // neither skips nor excludes, and defers
 )
 
 // Variant returns the variant that the variables choose.

@@ -21,7 +21,10 @@ func (p *planner) abstract(at *site, cases map[string][]*operation.Field, uses *
 		_, public := cases[name]
 		return !public
 	})
-	shared := p.sharedFields(origin.node, members, cases)
+	shared, err := p.share(at, members, cases)
+	if err != nil {
+		return nil, err
+	}
 	allShared := len(members) > 0 && !slices.ContainsFunc(members, func(name string) bool { return len(cases[name]) > len(shared) })
 
 	// An interface object does not know its type, so asking costs a fetch.
@@ -35,7 +38,7 @@ func (p *planner) abstract(at *site, cases map[string][]*operation.Field, uses *
 		at.typedBy = typename.step
 	}
 	for _, f := range shared {
-		if s := at.slot(f); s.step == nil {
+		if s := at.slot(f); s.step == nil && !origin.node.InterfaceObject {
 			s.selectIn(origin)
 		}
 	}
@@ -47,7 +50,7 @@ func (p *planner) abstract(at *site, cases map[string][]*operation.Field, uses *
 	shape := &Shape{Type: at.def.Name, Cases: map[string]*Shape{}}
 	for _, name := range members {
 		own := slices.DeleteFunc(slices.Clone(cases[name]), func(f *operation.Field) bool { return slices.Contains(shared, f) })
-		member, err := p.object(at.narrow(name), own, uses)
+		member, err := p.member(at.narrow(name), own, uses)
 		if err != nil {
 			return nil, err
 		}
@@ -61,19 +64,48 @@ func (p *planner) abstract(at *site, cases map[string][]*operation.Field, uses *
 	return shape, nil
 }
 
-// sharedFields returns the fields that every member selects alike, and that
-// the subgraph resolves unaided on the interface and on each of them.
-func (p *planner) sharedFields(node *supergraph.Node, members []string, cases map[string][]*operation.Field) []*operation.Field {
-	if len(members) == 0 || node.Type == members[0] {
-		return nil
+func (p *planner) member(at *site, fields []*operation.Field, uses *stepSet) (*Shape, error) {
+	if at.base.def.Kind == ast.Union && p.disputed(at.base, at.def.Name) {
+		return p.withhold(at, fields)
 	}
-	return slices.DeleteFunc(slices.Clone(cases[members[0]]), func(f *operation.Field) bool {
-		if f.Name == "__typename" || !resolvesUnaided(node, f) || p.graph.Full.Types[node.Type].Fields.ForName(f.Name).Type.Name() != f.Type.Name() {
-			return true
+	return p.object(at, fields, uses)
+}
+
+// share returns the fields that every member selects alike, and that can be
+// asked of the interface.
+func (p *planner) share(at *site, members []string, cases map[string][]*operation.Field) ([]*operation.Field, error) {
+	if len(members) == 0 || at.visits[0].node.Type == members[0] {
+		return nil, nil
+	}
+	var shared []*operation.Field
+	for _, f := range cases[members[0]] {
+		def := p.graph.Full.Types[at.visits[0].node.Type].Fields.ForName(f.Name)
+		if def == nil {
+			continue
 		}
-		return slices.ContainsFunc(members, func(name string) bool {
-			return !slices.Contains(cases[name], f) || !node.InterfaceObject && !resolvesUnaided(p.graph.Node(name, node.Subgraph), f)
+		alike := !slices.ContainsFunc(members, func(name string) bool { return !slices.Contains(cases[name], f) })
+		if alike && def.Type.Name() == f.Type.Name() && p.onInterface(at, members, f) {
+			shared = append(shared, f)
+		} else if err := p.checkWhole(at, f); err != nil {
+			return nil, err
+		}
+	}
+	return shared, nil
+}
+
+// onInterface reports whether a field can be had without telling the members apart.
+func (p *planner) onInterface(at *site, members []string, f *operation.Field) bool {
+	origin := at.visits[0]
+	if origin.node.InterfaceObject {
+		// One interface object leads to another by their key, with no need of the type.
+		s := p.newSearch()
+		return resolvesUnaided(origin.node, f) || slices.ContainsFunc(at.doors(f), func(d door) bool {
+			return d.node.InterfaceObject && d.requires == "" && s.byKey(at, d, 1) != nil
 		})
+	}
+	early := origin.step.scope != p.scope && at.slot(f).step == nil
+	return resolvesUnaided(origin.node, f) && !slices.ContainsFunc(members, func(name string) bool {
+		return !resolvesUnaided(p.graph.Node(name, origin.node.Subgraph), f) || early && len(p.doorsApart(at.narrow(name), f)) > 0
 	})
 }
 

@@ -20,12 +20,24 @@ type Plan struct {
 	Variables ast.VariableDefinitionList
 	// Bytes estimates the memory that the plan holds.
 	Bytes int
+	// Split answers the same operation in parts, if it defers anything. The
+	// rest of this plan ignores @defer.
+	Split *Plan
+	// First is set in a Split plan, and is the part whose shape is Response.
+	First *Part
+}
 
-	incremental bool
+// Part is a piece of a response that is sent by itself, once for each object
+// that it applies to.
+type Part struct {
+	Label *string
+	Shape *Shape
+	// Needs has the indexes of all the fetches that must have finished.
+	Needs []int
 }
 
 // Incremental reports whether the operation defers anything.
-func (p *Plan) Incremental() bool { return p.incremental }
+func (p *Plan) Incremental() bool { return p.Split != nil }
 
 // Fetch is one request to one subgraph.
 type Fetch struct {
@@ -72,6 +84,8 @@ type Shape struct {
 	Fields []Field
 	// Cases replaces Fields where they depend on the object's __typename.
 	Cases map[string]*Shape
+	// Deferred are the parts that follow the object.
+	Deferred []*Part
 }
 
 // Field is one member of a Shape.
@@ -84,4 +98,7 @@ type Field struct {
 	Shape *Shape
 	// Hidden has the @inaccessible values of an enum.
 	Hidden []string
+	// Withheld marks a field that is not fetched, because the subgraphs that
+	// share its parent do not all have its type.
+	Withheld bool
 }

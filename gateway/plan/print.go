@@ -10,25 +10,27 @@ import (
 )
 
 // String prints the fetches, numbered from 1, and then the response's shape.
+// Of an operation that defers anything, it prints the plan in parts.
 func (p *Plan) String() string {
+	if p.Split != nil {
+		return p.Split.String()
+	}
 	var b strings.Builder
 	for i, fetch := range p.Fetches {
 		fmt.Fprintf(&b, "%d. %s", i+1, fetch)
 	}
-	fmt.Fprintf(&b, "response %s\n", p.Response)
+	if p.First != nil {
+		fmt.Fprintf(&b, "response%s %s\n", after(p.First.Needs), p.Response)
+	} else {
+		fmt.Fprintf(&b, "response %s\n", p.Response)
+	}
 	return b.String()
 }
 
 // String prints the subgraph, what the fetch waits for, its targets and its query.
 func (f *Fetch) String() string {
 	var b strings.Builder
-	b.WriteString(cmp.Or(f.Subgraph, "introspection"))
-	separator := " after "
-	for _, before := range f.After {
-		b.WriteString(separator + strconv.Itoa(before+1))
-		separator = ", "
-	}
-	b.WriteString("\n")
+	b.WriteString(cmp.Or(f.Subgraph, "introspection") + after(f.After) + "\n")
 	for _, batch := range f.Batches {
 		for _, target := range batch.Targets {
 			path := strings.Join(target.Path, ".")
@@ -61,5 +63,22 @@ func (s *Shape) String() string {
 	for _, name := range slices.Sorted(maps.Keys(s.Cases)) {
 		parts = append(parts, "... on", name, s.Cases[name].String())
 	}
+	for _, part := range s.Deferred {
+		directive := "... @defer"
+		if part.Label != nil {
+			directive += fmt.Sprintf("(label: %q)", *part.Label)
+		}
+		parts = append(parts, directive+after(part.Needs), part.Shape.String())
+	}
 	return strings.Join(append(parts, "}"), " ")
+}
+
+func after(fetches []int) string {
+	var b strings.Builder
+	separator := " after "
+	for _, before := range fetches {
+		b.WriteString(separator + strconv.Itoa(before+1))
+		separator = ", "
+	}
+	return b.String()
 }

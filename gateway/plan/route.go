@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,25 +12,44 @@ import (
 // maxHops bounds the chain of new fetches that one field may need.
 const maxHops = 16
 
+var errUnreachable = errors.New("no subgraph that resolves it can be reached")
+
 // route makes sure that some step selects the field.
 func (p *planner) route(at *site, f *operation.Field) (*slot, error) {
 	s := at.slot(f)
 	if s.step != nil {
 		return s, nil
 	}
-	v := at.nearest(f)
-	if v == nil {
-		doors := at.doors(f)
-		slices.SortStableFunc(doors, func(a, b door) int { return p.coverage(s, f, b) - p.coverage(s, f, a) })
-		var err error
-		if v, err = p.enter(at, doors...); err != nil {
-			return nil, fmt.Errorf("route %s.%s: %w", at.def.Name, f.Name, err)
-		}
+	v, err := p.visitFor(s, f)
+	if err != nil {
+		return nil, fmt.Errorf("route %s.%s: %w", at.def.Name, f.Name, err)
 	}
 	if s.step == nil { // A key on the way may have been this very field.
 		s.selectIn(v)
 	}
 	return s, nil
+}
+
+// visitFor finds or opens a visit that resolves a field. A deferred field gets
+// a step of its scope if it can, and otherwise rides in an earlier one.
+func (p *planner) visitFor(s *slot, f *operation.Field) (*visit, error) {
+	at := s.site
+	if v := p.nearest(at, f); v != nil {
+		return v, nil
+	}
+	doors := at.doors(f)
+	if earlier := p.borrowed(at, f); earlier != nil {
+		if doors = p.doorsApart(at, f); len(doors) == 0 {
+			return earlier, nil
+		}
+	}
+	slices.SortStableFunc(doors, func(a, b door) int { return p.coverage(s, f, b) - p.coverage(s, f, a) })
+	v, err := p.enter(at, doors...)
+	if errors.Is(err, errUnreachable) && p.scope != nil && !p.borrows {
+		defer p.borrowing()()
+		return p.enter(at, doors...)
+	}
+	return v, err
 }
 
 // coverage counts the fields under f that need no further hop behind a door.
@@ -48,7 +68,7 @@ func (p *planner) coverage(s *slot, f *operation.Field, d door) int {
 
 // enter opens whichever door takes the fewest hops; of equals, the first.
 func (p *planner) enter(at *site, doors ...door) (*visit, error) {
-	s := search{planner: p, known: map[attempt]*way{}}
+	s := p.newSearch()
 	for hops := range maxHops {
 		for _, d := range doors {
 			if w := s.way(at, d, hops); w != nil {
@@ -59,11 +79,11 @@ func (p *planner) enter(at *site, doors ...door) (*visit, error) {
 	if s.err != nil {
 		return nil, s.err
 	}
-	return nil, fmt.Errorf("no subgraph that resolves it can be reached for %s", at.def.Name)
+	return nil, errUnreachable
 }
 
 func (p *planner) open(at *site, d door, w *way) (*visit, error) {
-	if v := at.visitThrough(d); v != nil {
+	if v := p.visitThrough(at, d); v != nil {
 		return v, nil
 	}
 	at.entering = append(at.entering, d)
@@ -75,7 +95,7 @@ func (p *planner) open(at *site, d door, w *way) (*visit, error) {
 			return nil, err
 		}
 		at.parent.selectIn(above)
-		return at.visitThrough(d), nil
+		return p.visitThrough(at, d), nil
 	}
 
 	after := at.origin()
@@ -102,6 +122,13 @@ func (p *planner) represent(at *site, d door, key string, uses *stepSet) (*entit
 	fields, err := p.fieldSet(at, key, d.requires)
 	if err != nil {
 		return nil, err
+	}
+	if p.scope != nil {
+		end := p.borrowing()
+		_, err := p.object(at, keyFields, uses)
+		if end(); err != nil {
+			return nil, err
+		}
 	}
 	shape, err := p.object(at, fields, uses)
 	if err != nil {

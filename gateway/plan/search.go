@@ -18,9 +18,10 @@ type way struct {
 }
 
 type attempt struct {
-	at   *site
-	door door
-	hops int
+	at      *site
+	door    door
+	hops    int
+	borrows bool
 }
 
 // A search finds ways without adding to the plan. Every jump spends a hop,
@@ -31,21 +32,24 @@ type search struct {
 	err   error // a field set that does not fit the schema
 }
 
+func (p *planner) newSearch() *search { return &search{planner: p, known: map[attempt]*way{}} }
+
 // way returns a way through the door in at most so many new fetches in a row, or nil.
 func (s *search) way(at *site, d door, hops int) *way {
 	if hops < 0 || slices.Contains(at.entering, d) {
 		return nil
 	}
-	w, ok := s.known[attempt{at, d, hops}]
+	id := attempt{at, d, hops, s.borrows}
+	w, ok := s.known[id]
 	if ok {
 		return w
 	}
-	if at.visitThrough(d) != nil || hops > 0 && s.startsFetch(at) {
+	if s.visitThrough(at, d) != nil || hops > 0 && s.startsFetch(at) {
 		w = &way{}
 	} else if w = s.byKey(at, d, hops); w == nil {
 		w = s.byParent(at, d, hops)
 	}
-	s.known[attempt{at, d, hops}] = w
+	s.known[id] = w
 	return w
 }
 
@@ -59,6 +63,7 @@ func (s *search) byKey(at *site, d door, hops int) *way {
 	if hops == 0 {
 		return nil
 	}
+	defer s.borrowing()()
 	for _, key := range d.node.Keys {
 		fields, err := s.fieldSet(at, key, d.requires)
 		if err != nil {
@@ -91,7 +96,7 @@ func (s *search) leadsTo(above door, f *operation.Field, at *site, d door) bool 
 	if above.node.Subgraph != d.node.Subgraph {
 		return false
 	}
-	node := s.graph.Node(above.node.Fields[f.Name].Type.Name(), d.node.Subgraph)
+	node := s.behind(above, f)
 	return node == d.node ||
 		node != nil && at.base != nil && d.node.Type == at.def.Name && slices.Contains(node.Members, at.def.Name)
 }
@@ -103,7 +108,7 @@ func (s *search) reaches(at *site, fields []*operation.Field, hops int) bool {
 			continue
 		}
 		slot := at.slot(f)
-		if slot.step == nil && at.nearest(f) == nil &&
+		if slot.step == nil && s.nearest(at, f) == nil &&
 			!slices.ContainsFunc(at.doors(f), func(d door) bool { return s.way(at, d, hops) != nil }) {
 			return false
 		}

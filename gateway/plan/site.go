@@ -73,8 +73,8 @@ func (at *site) allVisits() []*visit {
 	return append(visits, at.visits...)
 }
 
-func (at *site) visitThrough(d door) *visit {
-	for _, v := range at.allVisits() {
+func (p *planner) visitThrough(at *site, d door) *visit {
+	for _, v := range p.visits(at) {
 		if v.door == d {
 			return v
 		}
@@ -83,9 +83,9 @@ func (at *site) visitThrough(d door) *visit {
 }
 
 // nearest returns the earliest visit in which the field can be selected, or nil.
-func (at *site) nearest(f *operation.Field) *visit {
+func (p *planner) nearest(at *site, f *operation.Field) *visit {
 	var best *visit
-	for _, v := range at.allVisits() {
+	for _, v := range p.visits(at) {
 		edge, resolves := v.node.Fields[f.Name]
 		_, provided := at.provided(v.provided, f.Name)
 		if (provided || resolves && edge.Requires == v.requires) && (best == nil || v.step.depth < best.step.depth) {

@@ -18,6 +18,8 @@ type step struct {
 	after     stepSet
 	depth     int // the longest chain of steps before this one
 	selection *selection
+	scope     *scope
+	fetch     int // its index, once the steps are grouped
 
 	entity        *entity // nil for root fields
 	introspection []*operation.Field
@@ -40,7 +42,7 @@ func (set *stepSet) add(s *step) {
 }
 
 func (p *planner) newStep(at *site, subgraph string, after stepSet) *step {
-	s := &step{at: at, subgraph: subgraph, after: after, selection: &selection{}}
+	s := &step{at: at, subgraph: subgraph, after: after, selection: &selection{}, scope: p.scope}
 	for _, before := range after {
 		s.depth = max(s.depth, before.depth+1)
 	}
@@ -49,20 +51,19 @@ func (p *planner) newStep(at *site, subgraph string, after stepSet) *step {
 }
 
 // fetches groups the steps into requests. Entity steps of equal depth cannot
-// depend on each other, so those for one subgraph travel together.
+// depend on each other, so those of one scope for one subgraph travel together.
 func (p *planner) fetches() []*Fetch {
 	slices.SortStableFunc(p.steps, func(a, b *step) int { return a.depth - b.depth })
 	var groups [][]*step
-	groupOf := map[*step]int{}
 	for _, s := range p.steps {
 		i := slices.IndexFunc(groups, func(group []*step) bool {
 			first := group[0]
-			return s.entity != nil && first.entity != nil && first.subgraph == s.subgraph && first.depth == s.depth
+			return s.entity != nil && first.entity != nil && first.subgraph == s.subgraph && first.depth == s.depth && first.scope == s.scope
 		})
 		if i < 0 {
 			i, groups = len(groups), append(groups, nil)
 		}
-		groups[i], groupOf[s] = append(groups[i], s), i
+		groups[i], s.fetch = append(groups[i], s), i
 	}
 
 	fetches := make([]*Fetch, len(groups))
@@ -75,7 +76,7 @@ func (p *planner) fetches() []*Fetch {
 		}
 		for _, s := range group {
 			for _, before := range s.after {
-				fetch.After = append(fetch.After, groupOf[before])
+				fetch.After = append(fetch.After, before.fetch)
 			}
 		}
 		slices.Sort(fetch.After)

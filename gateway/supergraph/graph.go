@@ -37,6 +37,9 @@ type Node struct {
 	// InterfaceObject is set when the subgraph takes an interface for an
 	// object, and so cannot tell its members apart.
 	InterfaceObject bool
+	// Stranded is set for an entity whose every key is @external here. An object
+	// that this subgraph returns cannot be looked up in another.
+	Stranded bool
 }
 
 // Edge is a field as one subgraph resolves it.

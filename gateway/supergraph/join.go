@@ -68,30 +68,32 @@ func (g *Graph) index() error {
 
 func (g *Graph) newNode(def *ast.Definition, graph, subgraph string) (*Node, error) {
 	node := &Node{Subgraph: subgraph, Type: def.Name, Fields: map[string]Edge{}}
-	var keyFields []string
+	var keys []ast.SelectionSet
+	extension := false
 	for _, j := range joins(def.Directives, "join__type", graph) {
 		node.InterfaceObject = node.InterfaceObject || j.flag("isInterfaceObject")
 		key, err := ParseFieldSet(j.text("key"))
 		if err != nil {
 			return nil, err
 		}
-		for _, selection := range key {
-			if field, ok := selection.(*ast.Field); ok {
-				keyFields = append(keyFields, field.Name)
-			}
+		if key == nil {
+			continue
 		}
-		if key != nil && j.text("resolvable") != "false" {
+		keys, extension = append(keys, key), extension || j.flag("extension")
+		if j.text("resolvable") != "false" {
 			node.Keys = append(node.Keys, j.text("key"))
 		}
 	}
 	for _, field := range def.Fields {
-		if err := node.addField(field, graph, slices.Contains(keyFields, field.Name)); err != nil {
+		inKey := slices.ContainsFunc(keys, func(key ast.SelectionSet) bool { return slices.Contains(fieldNames(key), field.Name) })
+		if err := node.addField(field, graph, inKey, extension); err != nil {
 			return nil, fmt.Errorf("field %s: %w", field.Name, err)
 		}
 	}
 	if !node.InterfaceObject {
 		node.Fields["__typename"] = Edge{Type: ast.NonNullNamedType("String", nil)}
 	}
+	node.Stranded = keys != nil && !slices.ContainsFunc(keys, node.resolvesAll)
 	for _, member := range g.Full.GetPossibleTypes(def) {
 		if member.Kind == ast.Object && (node.InterfaceObject || isMember(def, member, graph)) {
 			node.Members = append(node.Members, member.Name)
@@ -100,9 +102,14 @@ func (g *Graph) newNode(def *ast.Definition, graph, subgraph string) (*Node, err
 	return node, nil
 }
 
-// addField adds the field's edge if the subgraph resolves it. A subgraph
-// always knows its own keys, even those that are external or overridden.
-func (n *Node) addField(field *ast.FieldDefinition, graph string, inKey bool) error {
+func (n *Node) resolvesAll(set ast.SelectionSet) bool {
+	return !slices.ContainsFunc(fieldNames(set), func(name string) bool { return n.Fields[name].Type == nil })
+}
+
+// addField adds the field's edge if the subgraph resolves it. A subgraph knows
+// its own keys even when they are overridden, or are marked external by the
+// custom of a type extension.
+func (n *Node) addField(field *ast.FieldDefinition, graph string, inKey, extension bool) error {
 	edge := Edge{Type: field.Type}
 	found := joins(field.Directives, "join__field", graph)
 	if len(found) == 0 {
@@ -114,7 +121,7 @@ func (n *Node) addField(field *ast.FieldDefinition, graph string, inKey bool) er
 	j := found[0]
 	// A progressive override is taken as not yet begun.
 	pending := j.text("override") != "" && j.text("overrideLabel") != ""
-	if !inKey && (j.flag("external") || j.flag("usedOverridden") || pending) {
+	if j.flag("external") && (!inKey || !extension) || !inKey && (j.flag("usedOverridden") || pending) {
 		return nil
 	}
 	var err error
@@ -154,6 +161,16 @@ func ParseFieldSet(fields string) (ast.SelectionSet, error) {
 		return nil, fmt.Errorf("field set %q: %w", fields, err)
 	}
 	return doc.Operations[0].SelectionSet, nil
+}
+
+func fieldNames(set ast.SelectionSet) []string {
+	var names []string
+	for _, selection := range set {
+		if field, ok := selection.(*ast.Field); ok {
+			names = append(names, field.Name)
+		}
+	}
+	return names
 }
 
 func parseType(text string) *ast.Type {

@@ -11,10 +11,20 @@ import (
 	"github.com/vektah/gqlparser/v2/validator"
 )
 
+// deferSDL replaces the definition in gqlparser's prelude, whose "if" may be null.
+const deferSDL = `
+"Sends the fragment after the rest of the response, to a client that takes a response in parts."
+directive @defer(
+  "Whether to defer the fragment."
+  if: Boolean! = true
+  "Names the fragment's payloads. It must be a literal, and unique in the document."
+  label: String
+) on FRAGMENT_SPREAD | INLINE_FRAGMENT`
+
 // publicSchema returns the supergraph without the machinery of its linked
 // specifications and without what is @inaccessible.
 func publicSchema(source *ast.Source) (*ast.Schema, error) {
-	doc, err := parser.ParseSchemas(validator.Prelude, source)
+	doc, err := parser.ParseSchemas(validator.Prelude, source, &ast.Source{Name: "defer", Input: deferSDL, BuiltIn: true})
 	if err != nil {
 		return nil, err
 	}
@@ -45,13 +55,11 @@ func publicSchema(source *ast.Source) (*ast.Schema, error) {
 }
 
 // isPublic keeps the directives that GraphQL specifies and those that a client
-// can write. @defer comes with gqlparser's prelude, but is not executed here.
+// can write.
 func isPublic(directive *ast.DirectiveDefinition) bool {
 	switch directive.Name {
 	case "deprecated", "specifiedBy", "oneOf":
 		return true
-	case "defer":
-		return false
 	}
 	return slices.ContainsFunc(directive.Locations, func(location ast.DirectiveLocation) bool {
 		return slices.Contains([]ast.DirectiveLocation{
