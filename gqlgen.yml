@@ -6,7 +6,16 @@ schema:
 federation:
   version: 2
 
+# The gateway reads these from the supergraph.
+directives:
+  cacheControl:
+    skip_runtime: true
+  vary:
+    skip_runtime: true
+
 models:
+  CacheControlScope:
+    model: github.com/99designs/gqlgen/graphql.String
   ID:
     model: tidings/internal/id.ID
   Int:

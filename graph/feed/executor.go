@@ -213,7 +213,22 @@ func newExecutionContext(
 var sources = []*ast.Source{
 	{Name: "../../subgraphs/shared.graphqls", Input: `# The opening of every subgraph's SDL.
 
-extend schema @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable"])
+extend schema
+  @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable", "@inaccessible", "@composeDirective"])
+  @link(url: "https://tidings.example/caching/v1.0", import: ["@cacheControl", "@vary"]) # A name: nothing fetches it.
+  @composeDirective(name: "@cacheControl")
+  @composeDirective(name: "@vary")
+
+# The gateway computes Cache-Control and Vary from these. Only callers without an account share an
+# answer, so a public field may still hide things from some viewers. A type or field that several
+# subgraphs define has its hint in one of them.
+directive @cacheControl(maxAge: Int, scope: CacheControlScope, inheritMaxAge: Boolean) on FIELD_DEFINITION | OBJECT | INTERFACE | UNION
+directive @vary(headers: [String!]!) on FIELD_DEFINITION
+
+enum CacheControlScope @inaccessible {
+  PUBLIC
+  PRIVATE
+}
 
 # These steer gqlgen. Composition drops them.
 directive @goModel(model: String, models: [String!], forceGenerate: Boolean) on OBJECT | INPUT_OBJECT | SCALAR | ENUM | INTERFACE | UNION
@@ -224,7 +239,7 @@ directive @entityResolver(multi: Boolean) on OBJECT
 scalar DateTime
 
 "Where a page stands in its list."
-type PageInfo @shareable @goModel(model: "tidings/internal/page.Info") {
+type PageInfo @shareable @goModel(model: "tidings/internal/page.Info") @cacheControl(inheritMaxAge: true) {
   "Whether the list goes on after this page. A page can be short, or empty, and still have a next one."
   hasNextPage: Boolean!
   "Whether the list has something before this page."
@@ -284,13 +299,13 @@ enum MediaFormat @goModel(model: "tidings/internal/device.Format") {
 `, BuiltIn: false},
 	{Name: "../../subgraphs/feed/schema.graphqls", Input: `type Query {
   "A post. Null if it does not exist or the viewer may not see it."
-  post(id: ID!): Post
+  post(id: ID!): Post @cacheControl(maxAge: 60)
   """
   The viewer's own posts, with the posts and reposts of the accounts that they follow, newest
   first. A reply is there if the viewer also follows, or is, the account that it answers. A page
   holds 20 items by default. ` + "`" + `last` + "`" + ` with ` + "`" + `before` + "`" + ` gives the newer items next to that cursor.
   """
-  homeFeed(first: Int, after: String, last: Int, before: String): FeedConnection
+  homeFeed(first: Int, after: String, last: Int, before: String): FeedConnection @cacheControl(maxAge: 0, scope: PRIVATE)
 }
 
 type Mutation {
@@ -318,7 +333,7 @@ type Subscription {
 }
 
 "Something that an account has published."
-type Post @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidings/subgraphs/feed.Post") {
+type Post @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidings/subgraphs/feed.Post") @cacheControl(inheritMaxAge: true) {
   "Opaque and globally unique."
   id: ID!
   "Who wrote it."
@@ -350,9 +365,9 @@ type Post @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidin
   "How many public posts answer it. Others are not counted, since that would give them away."
   replyCount: Int!
   "Whether the viewer likes it."
-  viewerLiked: Boolean!
+  viewerLiked: Boolean! @cacheControl(maxAge: 0, scope: PRIVATE)
   "Whether the viewer has reposted it."
-  viewerReposted: Boolean!
+  viewerReposted: Boolean! @cacheControl(maxAge: 0, scope: PRIVATE)
 }
 
 "Who may see a post, besides its author. A block in either direction hides it whatever this says."
@@ -394,7 +409,7 @@ type DeletePayload {
 }
 
 "A page of posts."
-type PostConnection @shareable {
+type PostConnection @shareable @cacheControl(inheritMaxAge: true) {
   "The posts on this page."
   edges: [PostEdge!]!
   "Where the page stands."
@@ -402,7 +417,7 @@ type PostConnection @shareable {
 }
 
 "A post in a list."
-type PostEdge @shareable {
+type PostEdge @shareable @cacheControl(inheritMaxAge: true) {
   "Its place in the list."
   cursor: String!
   "The post."
@@ -410,7 +425,7 @@ type PostEdge @shareable {
 }
 
 "A post in a feed. It is there once, however many accounts repost it."
-type FeedItem @goModel(model: "tidings/subgraphs/feed.Item") {
+type FeedItem @goModel(model: "tidings/subgraphs/feed.Item") @cacheControl(maxAge: 0, scope: PRIVATE) {
   "Never the post's own id, or client caches would merge the two."
   id: ID!
   "The post."
@@ -430,7 +445,7 @@ type FeedConnection {
 }
 
 "An item in a feed."
-type FeedEdge {
+type FeedEdge @cacheControl(maxAge: 0, scope: PRIVATE) {
   "Its place in the feed."
   cursor: String!
   "The item."
@@ -6420,6 +6435,24 @@ func (ec *executionContext) marshalOBoolean2ᚖbool(ctx context.Context, sel ast
 	_ = sel
 	_ = ctx
 	res := graphql.MarshalBoolean(*v)
+	return res
+}
+
+func (ec *executionContext) unmarshalOCacheControlScope2ᚖstring(ctx context.Context, v any) (*string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graphql.UnmarshalString(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOCacheControlScope2ᚖstring(ctx context.Context, sel ast.SelectionSet, v *string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(*v)
 	return res
 }
 

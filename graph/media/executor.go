@@ -166,7 +166,22 @@ func newExecutionContext(
 var sources = []*ast.Source{
 	{Name: "../../subgraphs/shared.graphqls", Input: `# The opening of every subgraph's SDL.
 
-extend schema @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable"])
+extend schema
+  @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable", "@inaccessible", "@composeDirective"])
+  @link(url: "https://tidings.example/caching/v1.0", import: ["@cacheControl", "@vary"]) # A name: nothing fetches it.
+  @composeDirective(name: "@cacheControl")
+  @composeDirective(name: "@vary")
+
+# The gateway computes Cache-Control and Vary from these. Only callers without an account share an
+# answer, so a public field may still hide things from some viewers. A type or field that several
+# subgraphs define has its hint in one of them.
+directive @cacheControl(maxAge: Int, scope: CacheControlScope, inheritMaxAge: Boolean) on FIELD_DEFINITION | OBJECT | INTERFACE | UNION
+directive @vary(headers: [String!]!) on FIELD_DEFINITION
+
+enum CacheControlScope @inaccessible {
+  PUBLIC
+  PRIVATE
+}
 
 # These steer gqlgen. Composition drops them.
 directive @goModel(model: String, models: [String!], forceGenerate: Boolean) on OBJECT | INPUT_OBJECT | SCALAR | ENUM | INTERFACE | UNION
@@ -177,7 +192,7 @@ directive @entityResolver(multi: Boolean) on OBJECT
 scalar DateTime
 
 "Where a page stands in its list."
-type PageInfo @shareable @goModel(model: "tidings/internal/page.Info") {
+type PageInfo @shareable @goModel(model: "tidings/internal/page.Info") @cacheControl(inheritMaxAge: true) {
   "Whether the list goes on after this page. A page can be short, or empty, and still have a next one."
   hasNextPage: Boolean!
   "Whether the list has something before this page."
@@ -237,7 +252,7 @@ enum MediaFormat @goModel(model: "tidings/internal/device.Format") {
 `, BuiltIn: false},
 	{Name: "../../subgraphs/media/schema.graphqls", Input: `type Query {
   "Null if it does not exist or the viewer may not see it."
-  media(id: ID!): Media
+  media(id: ID!): Media @cacheControl(maxAge: 60)
 }
 
 type Mutation {
@@ -249,13 +264,14 @@ type Mutation {
 A file sent to ` + "`" + `POST /media` + "`" + `. Only its uploader sees it until it becomes an avatar, which is public,
 or is attached to a post, whose audience it then has. It is deleted with that post.
 """
-type Media @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidings/subgraphs/media.Media") {
+type Media @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidings/subgraphs/media.Media") @cacheControl(inheritMaxAge: true) {
   "Opaque and globally unique."
   id: ID!
   "Null until the file has been read."
   kind: MediaKind
+  # An uploader polls this, so no cache may answer for it.
   "How far processing has got. Media can be attached to a post before it is READY."
-  status: MediaStatus!
+  status: MediaStatus! @cacheControl(maxAge: 0)
   "Why processing failed, in words for the uploader."
   failure: String
   "In pixels, as displayed: after orientation, rotation and pixel aspect."
@@ -273,7 +289,9 @@ type Media @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidi
   best(
     "Wins over what the request and the login session say, field by field."
     device: DeviceInput
-  ): Rendition @goField(forceResolver: true)
+  ): Rendition
+    @goField(forceResolver: true)
+    @vary(headers: ["Sec-CH-Viewport-Width", "Sec-CH-DPR", "Sec-CH-Device-Memory", "ECT", "Downlink", "Save-Data", "Tidings-Formats"])
   "Every size and format, narrowest first. Empty until READY."
   renditions: [Rendition!]!
 }
@@ -313,7 +331,7 @@ enum MediaStatus @goModel(model: "tidings/subgraphs/media.Status") {
 }
 
 "Media in one size and format, without the metadata of the uploaded file."
-type Rendition @goModel(model: "tidings/subgraphs/media.Rendition") {
+type Rendition @goModel(model: "tidings/subgraphs/media.Rendition") @cacheControl(inheritMaxAge: true) {
   """
   Absolute, and usable as it is in an img or video element. For media that is not public it is the
   viewer's own, and works for at least six hours.
@@ -3713,6 +3731,35 @@ func (ec *executionContext) marshalNString2string(ctx context.Context, sel ast.S
 	return res
 }
 
+func (ec *executionContext) unmarshalNString2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNString2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNString2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNString2string(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) unmarshalNUpdateMediaInput2tidingsᚋgraphᚋmediaᚐUpdateMediaInput(ctx context.Context, v any) (UpdateMediaInput, error) {
 	res, err := ec.unmarshalInputUpdateMediaInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -4092,6 +4139,24 @@ func (ec *executionContext) marshalOBoolean2ᚖbool(ctx context.Context, sel ast
 	_ = sel
 	_ = ctx
 	res := graphql.MarshalBoolean(*v)
+	return res
+}
+
+func (ec *executionContext) unmarshalOCacheControlScope2ᚖstring(ctx context.Context, v any) (*string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graphql.UnmarshalString(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOCacheControlScope2ᚖstring(ctx context.Context, sel ast.SelectionSet, v *string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(*v)
 	return res
 }
 

@@ -177,7 +177,22 @@ func newExecutionContext(
 var sources = []*ast.Source{
 	{Name: "../../subgraphs/shared.graphqls", Input: `# The opening of every subgraph's SDL.
 
-extend schema @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable"])
+extend schema
+  @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable", "@inaccessible", "@composeDirective"])
+  @link(url: "https://tidings.example/caching/v1.0", import: ["@cacheControl", "@vary"]) # A name: nothing fetches it.
+  @composeDirective(name: "@cacheControl")
+  @composeDirective(name: "@vary")
+
+# The gateway computes Cache-Control and Vary from these. Only callers without an account share an
+# answer, so a public field may still hide things from some viewers. A type or field that several
+# subgraphs define has its hint in one of them.
+directive @cacheControl(maxAge: Int, scope: CacheControlScope, inheritMaxAge: Boolean) on FIELD_DEFINITION | OBJECT | INTERFACE | UNION
+directive @vary(headers: [String!]!) on FIELD_DEFINITION
+
+enum CacheControlScope @inaccessible {
+  PUBLIC
+  PRIVATE
+}
 
 # These steer gqlgen. Composition drops them.
 directive @goModel(model: String, models: [String!], forceGenerate: Boolean) on OBJECT | INPUT_OBJECT | SCALAR | ENUM | INTERFACE | UNION
@@ -188,7 +203,7 @@ directive @entityResolver(multi: Boolean) on OBJECT
 scalar DateTime
 
 "Where a page stands in its list."
-type PageInfo @shareable @goModel(model: "tidings/internal/page.Info") {
+type PageInfo @shareable @goModel(model: "tidings/internal/page.Info") @cacheControl(inheritMaxAge: true) {
   "Whether the list goes on after this page. A page can be short, or empty, and still have a next one."
   hasNextPage: Boolean!
   "Whether the list has something before this page."
@@ -248,7 +263,7 @@ enum MediaFormat @goModel(model: "tidings/internal/device.Format") {
 `, BuiltIn: false},
 	{Name: "../../subgraphs/notifications/schema.graphqls", Input: `type Query {
   "The viewer's notifications, the one with the latest activity first."
-  notifications(first: Int = 20, after: String): NotificationConnection
+  notifications(first: Int = 20, after: String): NotificationConnection @cacheControl(maxAge: 0, scope: PRIVATE)
 }
 
 type Mutation {
@@ -260,22 +275,23 @@ type Mutation {
   markNotificationsRead(upTo: String): NotificationsReadPayload
 }
 
+# Query.node reaches this type without its hint, so the fields that change have their own.
 "A group: all likes of one post are one notification, and so are its reposts. Only its recipient sees it."
-type Notification @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidings/subgraphs/notifications.Notification") {
+type Notification @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidings/subgraphs/notifications.Notification") @cacheControl(maxAge: 0, scope: PRIVATE) {
   "Opaque and globally unique. It stays the same as actors come and go."
   id: ID!
   "What the actors did."
   kind: NotificationKind!
   "Who did it, the latest first, without accounts that the viewer blocks or is blocked by. At most 100."
-  actors(first: Int = 3): [User]
+  actors(first: Int = 3): [User] @cacheControl(maxAge: 0, scope: PRIVATE)
   "How many actors there are to show. Only the latest 1,000 are looked at, so it is never higher."
-  actorCount: Int!
+  actorCount: Int! @cacheControl(maxAge: 0, scope: PRIVATE)
   "The post that was liked or reposted, or the reply, quote or mentioning post. Null for FOLLOW."
-  post: Post
+  post: Post @cacheControl(maxAge: 0, scope: PRIVATE)
   "Whether it has been marked as read since its latest actor came."
-  read: Boolean!
+  read: Boolean! @cacheControl(maxAge: 0, scope: PRIVATE)
   "When its latest actor came."
-  updatedAt: DateTime!
+  updatedAt: DateTime! @cacheControl(maxAge: 0, scope: PRIVATE)
 }
 
 "What a notification tells of. A post that is several of REPLY, QUOTE and MENTION is the first of them."
@@ -305,7 +321,7 @@ type NotificationConnection {
 }
 
 "A notification and its place in the list."
-type NotificationEdge {
+type NotificationEdge @cacheControl(maxAge: 0, scope: PRIVATE) {
   "For ` + "`" + `after` + "`" + `, and for ` + "`" + `markNotificationsRead` + "`" + `."
   cursor: String!
   "The notification."
@@ -3816,6 +3832,35 @@ func (ec *executionContext) marshalNString2string(ctx context.Context, sel ast.S
 	return res
 }
 
+func (ec *executionContext) unmarshalNString2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNString2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNString2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNString2string(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) unmarshalN_Any2map(ctx context.Context, v any) (map[string]any, error) {
 	res, err := graphql.UnmarshalMap(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -4190,6 +4235,24 @@ func (ec *executionContext) marshalOBoolean2ᚖbool(ctx context.Context, sel ast
 	_ = sel
 	_ = ctx
 	res := graphql.MarshalBoolean(*v)
+	return res
+}
+
+func (ec *executionContext) unmarshalOCacheControlScope2ᚖstring(ctx context.Context, v any) (*string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graphql.UnmarshalString(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOCacheControlScope2ᚖstring(ctx context.Context, sel ast.SelectionSet, v *string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(*v)
 	return res
 }
 

@@ -137,7 +137,22 @@ func newExecutionContext(
 var sources = []*ast.Source{
 	{Name: "../../subgraphs/shared.graphqls", Input: `# The opening of every subgraph's SDL.
 
-extend schema @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable"])
+extend schema
+  @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable", "@inaccessible", "@composeDirective"])
+  @link(url: "https://tidings.example/caching/v1.0", import: ["@cacheControl", "@vary"]) # A name: nothing fetches it.
+  @composeDirective(name: "@cacheControl")
+  @composeDirective(name: "@vary")
+
+# The gateway computes Cache-Control and Vary from these. Only callers without an account share an
+# answer, so a public field may still hide things from some viewers. A type or field that several
+# subgraphs define has its hint in one of them.
+directive @cacheControl(maxAge: Int, scope: CacheControlScope, inheritMaxAge: Boolean) on FIELD_DEFINITION | OBJECT | INTERFACE | UNION
+directive @vary(headers: [String!]!) on FIELD_DEFINITION
+
+enum CacheControlScope @inaccessible {
+  PUBLIC
+  PRIVATE
+}
 
 # These steer gqlgen. Composition drops them.
 directive @goModel(model: String, models: [String!], forceGenerate: Boolean) on OBJECT | INPUT_OBJECT | SCALAR | ENUM | INTERFACE | UNION
@@ -148,7 +163,7 @@ directive @entityResolver(multi: Boolean) on OBJECT
 scalar DateTime
 
 "Where a page stands in its list."
-type PageInfo @shareable @goModel(model: "tidings/internal/page.Info") {
+type PageInfo @shareable @goModel(model: "tidings/internal/page.Info") @cacheControl(inheritMaxAge: true) {
   "Whether the list goes on after this page. A page can be short, or empty, and still have a next one."
   hasNextPage: Boolean!
   "Whether the list has something before this page."
@@ -212,13 +227,13 @@ enum MediaFormat @goModel(model: "tidings/internal/device.Format") {
   query, newest first. Letter case, width and Latin accents are ignored. The query is 1 to 256
   characters long.
   """
-  searchPosts(query: String!, first: Int = 20, after: String): PostConnection
+  searchPosts(query: String!, first: Int = 20, after: String): PostConnection @cacheControl(maxAge: 60)
   """
   Type-ahead over accounts: the exact handle, then handles that start with the query, then accounts
   in whose handle or display name each of its words starts a word. A leading @ is ignored. The query
   is 1 to 256 characters long.
   """
-  searchUsers(query: String!, first: Int = 20, after: String): UserConnection
+  searchUsers(query: String!, first: Int = 20, after: String): UserConnection @cacheControl(maxAge: 60)
 }
 
 type PostConnection @shareable {
@@ -3340,6 +3355,35 @@ func (ec *executionContext) marshalNString2string(ctx context.Context, sel ast.S
 	return res
 }
 
+func (ec *executionContext) unmarshalNString2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNString2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNString2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNString2string(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNUserEdge2ᚕᚖtidingsᚋgraphᚋsearchᚐUserEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*UserEdge) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -3738,6 +3782,24 @@ func (ec *executionContext) marshalOBoolean2ᚖbool(ctx context.Context, sel ast
 	_ = sel
 	_ = ctx
 	res := graphql.MarshalBoolean(*v)
+	return res
+}
+
+func (ec *executionContext) unmarshalOCacheControlScope2ᚖstring(ctx context.Context, v any) (*string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graphql.UnmarshalString(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOCacheControlScope2ᚖstring(ctx context.Context, sel ast.SelectionSet, v *string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(*v)
 	return res
 }
 

@@ -175,7 +175,22 @@ func newExecutionContext(
 var sources = []*ast.Source{
 	{Name: "../../subgraphs/shared.graphqls", Input: `# The opening of every subgraph's SDL.
 
-extend schema @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable"])
+extend schema
+  @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable", "@inaccessible", "@composeDirective"])
+  @link(url: "https://tidings.example/caching/v1.0", import: ["@cacheControl", "@vary"]) # A name: nothing fetches it.
+  @composeDirective(name: "@cacheControl")
+  @composeDirective(name: "@vary")
+
+# The gateway computes Cache-Control and Vary from these. Only callers without an account share an
+# answer, so a public field may still hide things from some viewers. A type or field that several
+# subgraphs define has its hint in one of them.
+directive @cacheControl(maxAge: Int, scope: CacheControlScope, inheritMaxAge: Boolean) on FIELD_DEFINITION | OBJECT | INTERFACE | UNION
+directive @vary(headers: [String!]!) on FIELD_DEFINITION
+
+enum CacheControlScope @inaccessible {
+  PUBLIC
+  PRIVATE
+}
 
 # These steer gqlgen. Composition drops them.
 directive @goModel(model: String, models: [String!], forceGenerate: Boolean) on OBJECT | INPUT_OBJECT | SCALAR | ENUM | INTERFACE | UNION
@@ -186,7 +201,7 @@ directive @entityResolver(multi: Boolean) on OBJECT
 scalar DateTime
 
 "Where a page stands in its list."
-type PageInfo @shareable @goModel(model: "tidings/internal/page.Info") {
+type PageInfo @shareable @goModel(model: "tidings/internal/page.Info") @cacheControl(inheritMaxAge: true) {
   "Whether the list goes on after this page. A page can be short, or empty, and still have a next one."
   hasNextPage: Boolean!
   "Whether the list has something before this page."
@@ -246,9 +261,9 @@ enum MediaFormat @goModel(model: "tidings/internal/device.Format") {
 `, BuiltIn: false},
 	{Name: "../../subgraphs/social/schema.graphqls", Input: `type Query {
   "Accounts that the viewer might follow, best first. At most 100."
-  suggestedUsers(first: Int = 10): [Suggestion!]
+  suggestedUsers(first: Int = 10): [Suggestion!] @cacheControl(maxAge: 0, scope: PRIVATE)
   "The accounts that the viewer has blocked, latest first."
-  blockedUsers(first: Int = 20, after: String): UserConnection
+  blockedUsers(first: Int = 20, after: String): UserConnection @cacheControl(maxAge: 0, scope: PRIVATE)
 }
 
 type Mutation {
@@ -273,15 +288,15 @@ type User @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidin
   "The accounts that this one follows, latest first."
   following(first: Int = 20, after: String): UserConnection @goField(forceResolver: true)
   "Whether the viewer follows this account."
-  viewerFollows: Boolean @goField(forceResolver: true)
+  viewerFollows: Boolean @goField(forceResolver: true) @cacheControl(maxAge: 0, scope: PRIVATE)
   "Whether this account follows the viewer."
-  followsViewer: Boolean @goField(forceResolver: true)
+  followsViewer: Boolean @goField(forceResolver: true) @cacheControl(maxAge: 0, scope: PRIVATE)
   "Whether the viewer has blocked this account."
-  viewerBlocks: Boolean @goField(forceResolver: true)
+  viewerBlocks: Boolean @goField(forceResolver: true) @cacheControl(maxAge: 0, scope: PRIVATE)
 }
 
 "A page of accounts."
-type UserConnection @shareable {
+type UserConnection @shareable @cacheControl(inheritMaxAge: true) {
   "The accounts on this page."
   edges: [UserEdge!]!
   "Where the page stands."
@@ -289,7 +304,7 @@ type UserConnection @shareable {
 }
 
 "An account in a list."
-type UserEdge @shareable {
+type UserEdge @shareable @cacheControl(inheritMaxAge: true) {
   "Its place in the list."
   cursor: String!
   "The account."
@@ -4003,6 +4018,35 @@ func (ec *executionContext) marshalNString2string(ctx context.Context, sel ast.S
 	return res
 }
 
+func (ec *executionContext) unmarshalNString2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNString2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNString2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNString2string(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNSuggestion2ᚖtidingsᚋsubgraphsᚋsocialᚐSuggestion(ctx context.Context, sel ast.SelectionSet, v *social.Suggestion) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Suggestion!")
@@ -4438,6 +4482,24 @@ func (ec *executionContext) marshalOBoolean2ᚖbool(ctx context.Context, sel ast
 	_ = sel
 	_ = ctx
 	res := graphql.MarshalBoolean(*v)
+	return res
+}
+
+func (ec *executionContext) unmarshalOCacheControlScope2ᚖstring(ctx context.Context, v any) (*string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graphql.UnmarshalString(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOCacheControlScope2ᚖstring(ctx context.Context, sel ast.SelectionSet, v *string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(*v)
 	return res
 }
 

@@ -177,7 +177,22 @@ func newExecutionContext(
 var sources = []*ast.Source{
 	{Name: "../../subgraphs/shared.graphqls", Input: `# The opening of every subgraph's SDL.
 
-extend schema @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable"])
+extend schema
+  @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable", "@inaccessible", "@composeDirective"])
+  @link(url: "https://tidings.example/caching/v1.0", import: ["@cacheControl", "@vary"]) # A name: nothing fetches it.
+  @composeDirective(name: "@cacheControl")
+  @composeDirective(name: "@vary")
+
+# The gateway computes Cache-Control and Vary from these. Only callers without an account share an
+# answer, so a public field may still hide things from some viewers. A type or field that several
+# subgraphs define has its hint in one of them.
+directive @cacheControl(maxAge: Int, scope: CacheControlScope, inheritMaxAge: Boolean) on FIELD_DEFINITION | OBJECT | INTERFACE | UNION
+directive @vary(headers: [String!]!) on FIELD_DEFINITION
+
+enum CacheControlScope @inaccessible {
+  PUBLIC
+  PRIVATE
+}
 
 # These steer gqlgen. Composition drops them.
 directive @goModel(model: String, models: [String!], forceGenerate: Boolean) on OBJECT | INPUT_OBJECT | SCALAR | ENUM | INTERFACE | UNION
@@ -188,7 +203,7 @@ directive @entityResolver(multi: Boolean) on OBJECT
 scalar DateTime
 
 "Where a page stands in its list."
-type PageInfo @shareable @goModel(model: "tidings/internal/page.Info") {
+type PageInfo @shareable @goModel(model: "tidings/internal/page.Info") @cacheControl(inheritMaxAge: true) {
   "Whether the list goes on after this page. A page can be short, or empty, and still have a next one."
   hasNextPage: Boolean!
   "Whether the list has something before this page."
@@ -249,11 +264,11 @@ enum MediaFormat @goModel(model: "tidings/internal/device.Format") {
 	{Name: "../../subgraphs/users/schema.graphqls", Input: `"Reads. What the viewer may not see looks exactly like what does not exist."
 type Query {
   "Anything that has an id. Null if it does not exist or the viewer may not see it."
-  node(id: ID!): Node
+  node(id: ID!): Node @cacheControl(maxAge: 60)
   "The viewer's own account. Null for an anonymous caller."
-  me: User
+  me: User @cacheControl(maxAge: 0, scope: PRIVATE)
   "Ignores letter case and a leading @."
-  user(handle: String!): User
+  user(handle: String!): User @cacheControl(maxAge: 60)
 }
 
 "Writes. Each is durable once it has been answered."
@@ -282,7 +297,7 @@ interface Node @goModel(model: "tidings/subgraphs/users.Node") {
 }
 
 "An account. One that has blocked the viewer looks as if it did not exist."
-type User implements Node @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidings/subgraphs/users.User") {
+type User implements Node @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidings/subgraphs/users.User") @cacheControl(inheritMaxAge: true) {
   "Opaque and globally unique."
   id: ID!
   "Without the @, in the letter case that its owner chose."
@@ -294,7 +309,7 @@ type User implements Node @key(fields: "id") @entityResolver(multi: true) @goMod
   "When the account was made."
   createdAt: DateTime!
   "Null for everyone but its owner."
-  email: String
+  email: String @cacheControl(maxAge: 0, scope: PRIVATE)
   "The profile picture."
   avatar: Media
 }
@@ -4391,6 +4406,35 @@ func (ec *executionContext) marshalNString2string(ctx context.Context, sel ast.S
 	return res
 }
 
+func (ec *executionContext) unmarshalNString2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNString2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNString2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNString2string(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) unmarshalNUpdateProfileInput2tidingsᚋgraphᚋusersᚐUpdateProfileInput(ctx context.Context, v any) (UpdateProfileInput, error) {
 	res, err := ec.unmarshalInputUpdateProfileInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -4791,6 +4835,24 @@ func (ec *executionContext) marshalOBoolean2ᚖbool(ctx context.Context, sel ast
 	_ = sel
 	_ = ctx
 	res := graphql.MarshalBoolean(*v)
+	return res
+}
+
+func (ec *executionContext) unmarshalOCacheControlScope2ᚖstring(ctx context.Context, v any) (*string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graphql.UnmarshalString(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOCacheControlScope2ᚖstring(ctx context.Context, sel ast.SelectionSet, v *string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(*v)
 	return res
 }
 
