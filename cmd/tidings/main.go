@@ -29,11 +29,16 @@ type commands struct {
 		Status queueStatusCommand `cmd:"" help:"Show how many events are waiting, and the dead letters."`
 		Replay queueReplayCommand `cmd:"" help:"Queue the dead letters again."`
 	} `cmd:"" help:"Look after the event queue."`
+	Partner partnerCommands `cmd:"" help:"Look after partners and the site's own apps."`
+	Schema  struct {
+		Check schemaCheckCommand `cmd:"" help:"Name the published operations that a schema would break, and fail if there is one."`
+	} `cmd:"" help:"Prepare a change to the schema."`
 }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)           // A second signal ends the process at once.
+	slog.SetLogLoggerLevel(slog.LevelWarn) // The OAuth library tells the default logger of every route.
 	if len(os.Args) == 1 {
 		os.Args = append(os.Args, "--help")
 	}

@@ -33,19 +33,32 @@ func (a *App) admit(ctx context.Context, caller gateway.Caller) (context.Context
 	if token == "" {
 		return ctx, nil
 	}
-	viewer, expiry, err := a.services.users.Authenticate(ctx, token)
+	viewer, expiry, err := a.services.tokens.Verify(token)
+	if err != nil {
+		return nil, err
+	}
+	if viewer.Partner() {
+		err = a.services.partners.Admit(ctx, viewer)
+	} else {
+		err = a.services.users.Admit(ctx, viewer)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return context.WithValue(auth.With(ctx, viewer), expiryKey{}, expiry), nil
 }
 
-// sustain returns the context of an admitted caller's stream, which ends when their login does.
+// sustain returns the context of an admitted caller's stream, which ends when their token stops working.
 func (a *App) sustain(ctx context.Context) context.Context {
-	if expiry, signedIn := ctx.Value(expiryKey{}).(time.Time); signedIn {
-		return a.services.users.WhileSignedIn(ctx, auth.From(ctx), expiry)
+	expiry, _ := ctx.Value(expiryKey{}).(time.Time)
+	switch viewer := auth.From(ctx); {
+	case viewer.SignedIn():
+		return a.services.users.WhileSignedIn(ctx, viewer, expiry)
+	case viewer.Partner():
+		return a.services.partners.WhileAdmitted(ctx, viewer, expiry)
+	default:
+		return ctx
 	}
-	return ctx
 }
 
 // admitted is admit for the routes that the gateway does not serve. So a subgraph checks the token
@@ -69,10 +82,14 @@ func (a *App) admitted(next http.Handler) http.Handler {
 func (a *App) admitToGateway(ctx context.Context, caller gateway.Caller) (context.Context, error) {
 	admitted, err := a.admit(ctx, caller)
 	if err != nil {
-		code := fault.Public(err).Code
-		return nil, &gateway.Refusal{Status: code.Status(), Code: string(code), Message: fault.Present(ctx, a.Log, err).Message}
+		return nil, a.refusal(ctx, err)
 	}
 	return admitted, nil
+}
+
+func (a *App) refusal(ctx context.Context, err error) *gateway.Refusal {
+	code := fault.Public(err).Code
+	return &gateway.Refusal{Status: code.Status(), Code: string(code), Message: fault.Present(ctx, a.Log, err).Message}
 }
 
 // forward returns the headers from which a remote subgraph admits the same caller.

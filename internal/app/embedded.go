@@ -42,7 +42,7 @@ func (s *stores) openEmbedded(ctx context.Context, cfg config.Config, options Op
 	}{
 		{"users", chosen.Users, func(db *sqlitedb.DB) error {
 			store, err := usersqlite.Open(ctx, db)
-			s.users, s.sessions = store, store
+			s.users, s.sessions, s.partners, s.usage = store, store, store, store
 			return err
 		}},
 		{"feed", chosen.Feed, func(db *sqlitedb.DB) error {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -30,8 +31,8 @@ func (a *App) limits() limits {
 
 // caller returns the name under which the caller is counted, and the limiter for their kind.
 func (l limits) caller(ctx context.Context) (string, *ratelimit.Limiter) {
-	if viewer := auth.From(ctx); viewer.SignedIn() {
-		return string(viewer.UserID), l.accounts
+	if viewer := auth.From(ctx); !viewer.Anonymous() {
+		return string(cmp.Or(viewer.UserID, viewer.ClientID)), l.accounts
 	}
 	caller, _ := ctx.Value(callerKey{}).(gateway.Caller)
 	return ratelimit.Subscriber(caller.RemoteAddr, caller.Header, l.app.config.TrustedProxies), l.visitors
@@ -44,6 +45,14 @@ func (l limits) wait(ctx context.Context) time.Duration {
 	}
 	name, limiter := l.caller(ctx)
 	return limiter.Take(name)
+}
+
+// tokenWait is wait for the token endpoint, where every caller is known only by address.
+func (l limits) tokenWait(r *http.Request) time.Duration {
+	if l.app.config.NoRateLimits {
+		return 0
+	}
+	return l.visitors.Take("token " + ratelimit.Subscriber(r.RemoteAddr, r.Header, l.app.config.TrustedProxies))
 }
 
 func (l limits) hold(ctx context.Context) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/99designs/gqlgen/graphql/playground"
 
@@ -11,6 +12,7 @@ import (
 	"tidings/internal/config"
 	"tidings/internal/device"
 	"tidings/internal/subgraph"
+	"tidings/subgraphs/users/oauth"
 )
 
 // maxSubgraphBody is above the public limit, since a gateway's request can outgrow the client's.
@@ -62,6 +64,7 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 	gw, drain, err := openGateway(a.config.Supergraph, a.config.Routing, gateway.Config{
 		Subgraphs: subgraphs, Logger: a.Log,
 		Admit: a.admitToGateway, Hold: limits.hold, Sustain: a.sustain, Permit: limits.permit, Forward: forward,
+		Approved: a.approved, ApprovedOnly: approvedOnly, Charge: a.charge, Shareable: shareable,
 	})
 	if err != nil {
 		return nil, err
@@ -73,6 +76,10 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 	files := a.services.media.Handler()
 	mux.Handle("POST /media", a.admitted(limits.guard(files)))
 	mux.Handle("GET /media/", files)
+	oauth.Mount(mux, oauth.Deps{
+		Issuer: strings.TrimRight(a.config.PublicURL, "/"), Partners: a.services.partners, Tokens: a.services.tokens,
+		Wait: limits.tokenWait, Now: a.Now, Log: a.Log,
+	})
 	mountGraphiQL(mux)
 	return drain, nil
 }

@@ -10,6 +10,7 @@ import (
 	"tidings/internal/events"
 	"tidings/internal/events/activemq"
 	"tidings/internal/mongodb"
+	quotaredis "tidings/internal/quota/redis"
 	"tidings/internal/redisdb"
 	feedmongo "tidings/subgraphs/feed/mongo"
 	feedredis "tidings/subgraphs/feed/redis"
@@ -44,7 +45,7 @@ func (s *stores) connectMongo(cfg config.Config, options Options) error {
 	s.track("mongo", db)
 	if cfg.Stores.Users == config.MongoBackend {
 		store := usermongo.New(db)
-		s.users, s.sessions = store, store
+		s.users, s.sessions, s.partners, s.usage = store, store, store, store
 	}
 	if cfg.Stores.Feed == config.MongoBackend {
 		store := feedmongo.New(db)
@@ -70,7 +71,7 @@ func (s *stores) connectRedis(cfg config.Config, options Options) error {
 	}
 	if cfg.Stores.Cache == config.RedisBackend {
 		signals := busredis.New(db)
-		s.cache, s.bus = cacheredis.New(db), signals
+		s.cache, s.bus, s.quotas = cacheredis.New(db), signals, quotaredis.New(db, s.quotas)
 		s.closers = append(s.closers, s.cache.Close, signals.Close)
 	}
 	return nil

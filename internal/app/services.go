@@ -22,12 +22,15 @@ import (
 	"tidings/subgraphs/search"
 	"tidings/subgraphs/social"
 	"tidings/subgraphs/users"
+	"tidings/subgraphs/users/partners"
 )
 
 // services is every subgraph's rules. They are stateless, so each process links them all, whatever
 // its roles, and one asks another with a plain call.
 type services struct {
 	users         *users.Service
+	partners      *partners.Service
+	tokens        *auth.Tokens
 	social        *social.Service
 	media         *media.Service
 	feed          *feed.Service
@@ -40,10 +43,10 @@ func (a *App) link() *services {
 	// Services ask one another in circles. These two stand in for ones that are made further down.
 	accounts, uploads := new(struct{ *users.Service }), new(struct{ *media.Service })
 
+	tokens := auth.NewTokens(a.secrets.Key(secrets.AccessTokens), cfg.Auth.TokenLifetime, a.Now)
 	graph := social.New(social.Deps{Store: st.social, Directory: accounts, IDs: ids})
 	accounts.Service = users.New(users.Deps{
-		Store: st.users, Sessions: st.sessions, Relations: graph, Photos: uploads, Bus: st.bus, IDs: ids, Now: a.Now,
-		Tokens: auth.NewTokens(a.secrets.Key(secrets.AccessTokens), cfg.Auth.TokenLifetime, a.Now),
+		Store: st.users, Sessions: st.sessions, Relations: graph, Photos: uploads, Bus: st.bus, IDs: ids, Now: a.Now, Tokens: tokens,
 	})
 	posts := feed.New(feed.Deps{
 		Store: st.feed, Changes: st.changes, Timelines: st.timelines, Graph: graph, Directory: accounts, Uploads: uploads,
@@ -58,7 +61,8 @@ func (a *App) link() *services {
 		BaseURL: strings.TrimRight(cfg.PublicURL, "/"), URLKey: a.secrets.Key(secrets.MediaURLs), CacheLifetime: cfg.Media.CacheLifetime,
 	})
 	return &services{
-		users: accounts.Service, social: graph, media: uploads.Service, feed: posts,
+		users: accounts.Service, social: graph, media: uploads.Service, feed: posts, tokens: tokens,
+		partners: partners.New(partners.Deps{Store: st.partners, Usage: st.usage, Ledger: st.quotas, Bus: st.bus, IDs: ids, Now: a.Now, Log: a.Log}),
 		search: search.New(search.Deps{
 			Index: st.search, Posts: searchablePosts{posts}, Profiles: searchableProfiles{accounts.Service}, Relations: graph,
 		}),

@@ -10,6 +10,7 @@ import (
 	"tidings/internal/cache"
 	"tidings/internal/config"
 	"tidings/internal/events"
+	"tidings/internal/quota"
 	"tidings/subgraphs/feed"
 	feedcache "tidings/subgraphs/feed/cached"
 	"tidings/subgraphs/media"
@@ -19,12 +20,16 @@ import (
 	"tidings/subgraphs/social"
 	"tidings/subgraphs/users"
 	usercache "tidings/subgraphs/users/cached"
+	"tidings/subgraphs/users/partners"
 )
 
 // stores is the back end behind each interface.
 type stores struct {
 	users         users.Store
 	sessions      users.SessionStore
+	partners      partners.Store
+	usage         partners.UsageStore
+	quotas        quota.Ledger
 	social        social.Store
 	media         media.Store
 	blobs         blob.Store
@@ -45,6 +50,7 @@ type stores struct {
 // open opens every store but ActiveMQ, which has to be told of the consumers.
 func (s *stores) open(ctx context.Context, cfg config.Config, options Options) error {
 	s.checks = map[string]func(context.Context) error{}
+	s.quotas = quota.NewMemory(options.Now)
 	if err := s.openEmbedded(ctx, cfg, options); err != nil {
 		return err
 	}
@@ -55,6 +61,7 @@ func (s *stores) open(ctx context.Context, cfg config.Config, options Options) e
 		s.outboxes = append(s.outboxes, store.(events.Outbox))
 	}
 	s.users, s.sessions = usercache.Store(s.users, s.cache), usercache.Sessions(s.sessions, s.cache)
+	s.partners = usercache.Partners(s.partners, s.cache)
 	s.feed, s.changes = feedcache.Store(s.feed, s.cache), feedcache.Log(s.changes, s.cache)
 	s.media = mediacache.Store(s.media, s.cache)
 	return nil

@@ -28,8 +28,8 @@ func Do(ctx context.Context, cfg config.Config, options Options, task control.Ta
 		return "", err
 	}
 	defer func() { err = errors.Join(err, a.Close()) }()
-	if task.QueueStatus {
-		return a.run(ctx, task, report) // Without workers, which would change what it shows.
+	if task.QueueStatus || task.Partner != nil || task.Schema != nil {
+		return a.run(ctx, task, report) // These cause no work, and workers would change what the first shows.
 	}
 	defer a.background(ctx, true)()
 	if summary, err = a.run(ctx, task, report); err != nil {
@@ -67,6 +67,10 @@ func (a *App) run(ctx context.Context, task control.Task, report control.Reporte
 	switch {
 	case task.Import != nil:
 		return a.importGraph(ctx, *task.Import, report)
+	case task.Partner != nil:
+		return a.runPartnerTask(ctx, *task.Partner)
+	case task.Schema != nil:
+		return a.checkSchema(ctx, *task.Schema)
 	case task.QueueStatus:
 		return events.Status(ctx, a.stores.queue, a.stores.outboxes...)
 	case task.QueueReplay:

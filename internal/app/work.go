@@ -12,7 +12,7 @@ import (
 
 const sweepInterval = 10 * time.Minute
 
-// background starts the relays and, for a worker, the consumers. They read past the cache, since
+// background starts the relays, the saving of usage and, for a worker, the consumers. They read past the cache, since
 // what they derive lasts. stop ends them and waits.
 func (a *App) background(ctx context.Context, worker bool) (stop func()) {
 	ctx, cancel := context.WithCancel(cache.Bypass(context.WithoutCancel(ctx)))
@@ -20,6 +20,7 @@ func (a *App) background(ctx context.Context, worker bool) (stop func()) {
 	for _, outbox := range a.stores.outboxes {
 		running.Go(func() { events.Relay(ctx, a.Log, outbox, a.stores.queue, a.consumers) })
 	}
+	running.Go(func() { a.services.partners.KeepUsage(ctx) })
 	if worker {
 		for _, consumer := range a.consumers {
 			w := events.Worker{Queue: a.stores.queue, Consumer: consumer, Retries: events.DefaultRetries(), Log: a.Log}
@@ -36,7 +37,7 @@ func (a *App) background(ctx context.Context, worker bool) (stop func()) {
 // sweep drops what has expired, now and at intervals.
 func (a *App) sweep(ctx context.Context) {
 	for ctx.Err() == nil {
-		if err := errors.Join(a.services.users.Sweep(ctx), a.services.feed.Sweep(ctx)); err != nil && ctx.Err() == nil {
+		if err := errors.Join(a.services.users.Sweep(ctx), a.services.partners.Sweep(ctx), a.services.feed.Sweep(ctx)); err != nil && ctx.Err() == nil {
 			a.Log.WarnContext(ctx, "cannot drop expired data", "error", err)
 		}
 		select {

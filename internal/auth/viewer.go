@@ -26,6 +26,9 @@ type Scope string
 // Has reports whether the set holds the scope.
 func (s Scope) Has(scope string) bool { return slices.Contains(strings.Fields(string(s)), scope) }
 
+// Anonymous reports whether the viewer has shown no token.
+func (v Viewer) Anonymous() bool { return !v.SignedIn() && v.ClientID == "" }
+
 // Partner reports whether the viewer is a client that acts for itself. It sees what an anonymous one does.
 func (v Viewer) Partner() bool { return v.ClientID != "" && !v.SignedIn() }
 

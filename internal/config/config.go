@@ -22,6 +22,16 @@ const (
 	Worker  Role = "worker"
 )
 
+// Access is what anonymous callers may do.
+type Access string
+
+// The levels of Access.
+const (
+	Open      Access = "open"
+	Persisted Access = "persisted"
+	Closed    Access = "closed"
+)
+
 // Config is every setting of a process that uses the stores.
 type Config struct {
 	File           string            `name:"config" placeholder:"FILE" help:"TOML file of settings."`
@@ -33,8 +43,9 @@ type Config struct {
 	Subgraphs      map[string]string `name:"subgraph" mapsep:"," placeholder:"NAME=URL" help:"Where the gateway finds a subgraph that is not in this process." group:"Serving"`
 	Supergraph     string            `placeholder:"FILE" help:"A supergraph with subgraphs of your own, instead of the built-in one. It is loaded again when it changes." group:"Serving"`
 	TrustedProxies []netip.Prefix    `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For gives a caller's address." group:"Serving"`
+	Anonymous      Access            `default:"open" enum:"open,persisted,closed" help:"What callers with no token may run, beside signing in: open (all that is public), persisted (first-party operations, by id) or closed (nothing)." group:"Serving"`
 	Demo           bool              `help:"Add a demo community, and print a login for it." group:"Serving"`
-	NoRateLimits   bool              `name:"no-rate-limits" help:"Switch rate limits off." group:"Serving"`
+	NoRateLimits   bool              `name:"no-rate-limits" help:"Switch rate limits off. Partners' quotas stay." group:"Serving"`
 	LogLevel       slog.Level        `default:"info" help:"Least level to log: debug, info, warn or error." group:"Serving"`
 
 	Routing Routing `embed:"" group:"Gateway"`
@@ -56,9 +67,9 @@ type Config struct {
 
 // RateLimit is how much one caller may ask of each gateway.
 type RateLimit struct {
-	Anonymous int `default:"120" help:"Operations a minute for each address that is not signed in."`
-	Account   int `default:"1200" help:"Operations and uploads a minute for each account."`
-	Streams   int `default:"100" help:"Sockets and event streams open at once for each account, or each address that is not signed in."`
+	Anonymous int `default:"120" help:"Operations a minute for each address that is not signed in, and as many requests for an OAuth token."`
+	Account   int `default:"1200" help:"Operations and uploads a minute for each account or partner."`
+	Streams   int `default:"100" help:"Sockets and event streams open at once for each account or partner, or each address that is not signed in."`
 }
 
 // Auth is the settings of signing in.

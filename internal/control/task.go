@@ -10,10 +10,13 @@ import (
 
 // Task is one command's work. Exactly one field is set.
 type Task struct {
-	Import      *Import `json:"import,omitempty"`
-	Job         string  `json:"job,omitempty"`
-	QueueStatus bool    `json:"queueStatus,omitempty"`
-	QueueReplay bool    `json:"queueReplay,omitempty"`
+	Import      *Import  `json:"import,omitempty"`
+	Job         string   `json:"job,omitempty"`
+	QueueStatus bool     `json:"queueStatus,omitempty"`
+	QueueReplay bool     `json:"queueReplay,omitempty"`
+	Partner     *Partner `json:"partner,omitempty"`
+	// Schema is one to check the published operations against. The summary is a SchemaCheck, in JSON.
+	Schema *string `json:"schema,omitempty"`
 }
 
 // Import adds a graph's accounts and follows.

@@ -20,16 +20,6 @@ func (s *Service) Admit(ctx context.Context, viewer auth.Viewer) error {
 	return nil
 }
 
-// Authenticate returns the viewer of an access token whose login session is still going, and when
-// the token expires.
-func (s *Service) Authenticate(ctx context.Context, token string) (auth.Viewer, time.Time, error) {
-	viewer, expiry, err := s.deps.Tokens.Verify(token)
-	if err != nil {
-		return auth.Viewer{}, time.Time{}, err
-	}
-	return viewer, expiry, s.Admit(ctx, viewer)
-}
-
 func errSessionEnded() error {
 	return fault.New(fault.Unauthenticated, "this login session has ended: sign in again")
 }
