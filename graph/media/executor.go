@@ -269,9 +269,8 @@ type Media @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidi
   id: ID!
   "Null until the file has been read."
   kind: MediaKind
-  # An uploader polls this, so no cache may answer for it.
   "How far processing has got. Media can be attached to a post before it is READY."
-  status: MediaStatus! @cacheControl(maxAge: 0)
+  status: MediaStatus!
   "Why processing failed, in words for the uploader."
   failure: String
   "In pixels, as displayed: after orientation, rotation and pixel aspect."
