@@ -89,7 +89,7 @@ func TestInvalidOperations(t *testing.T) {
 		`{ _entities(representations: []) { __typename } }`,
 		`{ echo(count: 2147483648) }`,
 		`{ echo(count: {}) }`,
-		`{ me { ... @defer { id } } }`,
+		`{ me { id @defer } }`,
 		`{ me { ...A } } fragment A on Customer { ...A }`,
 		`query A { echo } query B { echo }`,
 		`# nothing`,

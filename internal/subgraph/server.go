@@ -57,6 +57,7 @@ type configurable interface {
 	SetErrorPresenter(graphql.ErrorPresenterFunc)
 	SetRecoverFunc(graphql.RecoverFunc)
 	AroundResponses(graphql.ResponseMiddleware)
+	AroundRootFields(graphql.RootFieldMiddleware)
 	Use(graphql.HandlerExtension)
 }
 
@@ -67,6 +68,8 @@ func configure(e configurable, log *slog.Logger) {
 	e.AroundResponses(func(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
 		return next(loaders.With(ctx))
 	})
+	e.AroundResponses(withinBudget)
+	e.AroundRootFields(spendBudget)
 	e.SetRecoverFunc(func(_ context.Context, cause any) error {
 		return fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 	})
