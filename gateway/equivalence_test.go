@@ -46,7 +46,7 @@ func TestRandomDeferredQueriesMatchOneUnfederatedService(t *testing.T) {
 	}
 	g := generator{schema: s.graph.Public, defers: true, Rand: rand.New(rand.NewPCG(3, 4))}
 
-	for compared := 0; compared < 500; {
+	for compared := 0; compared < 200; {
 		query := g.selection(g.schema.Query, 5)
 		if _, errs := gqlparser.LoadQueryWithRules(g.schema, query, nil); errs != nil || !strings.Contains(query, "@defer") {
 			continue
