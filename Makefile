@@ -3,11 +3,12 @@ GENERATED := graph schema.graphqls gateway/testdata/supergraph.graphqls
 LINTER_VERSION := v2.15.0
 LINTER := .tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
 NODE_MODULES := tools/node_modules/.package-lock.json
+EXAMPLE_MODULES := examples/pronouns/node_modules/.package-lock.json
 TESTFLAGS ?=
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 
-.PHONY: run build test lint generate check-generated bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-input
+.PHONY: run build test lint generate check-generated check-schema release-schema bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-input
 
 run: build ## Serve a demo community on embedded stores.
 	bin/tidings serve --demo
@@ -35,11 +36,12 @@ test-cluster-input: stack-up ## Run the real-input scenario across two gateways.
 	@test -d "$$TIDINGS_TESTDATA" || (echo "Set TIDINGS_TESTDATA to the folder of samples: see docs/architecture.md." && false)
 	TIDINGS_TEST_CLUSTER=1 go test $(TAGS) -timeout 30m -count=1 -v -run RealInput ./internal/e2e
 
-lint: $(LINTER) $(NODE_MODULES) ## Lint and type-check the Go, the scripts and the JavaScript. Needs ShellCheck.
+lint: $(LINTER) node-tools ## Lint and type-check the Go, the scripts and the JavaScript. Needs ShellCheck.
 	go vet $(TAGS) ./...
 	$(LINTER) run
 	shellcheck -x .ci/run $(addprefix deploy/local/,stack cluster processes.sh servers/*.sh)
-	cd tools && npx eslint . && npx tsc
+	tools/node_modules/.bin/eslint --config tools/eslint.config.js tools examples
+	cd tools && npx tsc
 
 generate: $(NODE_MODULES) ## Rewrite graph/ and schema.graphqls from the subgraphs' SDL.
 	go build -o .tools/generate ./tools/generate
@@ -50,13 +52,19 @@ generate: $(NODE_MODULES) ## Rewrite graph/ and schema.graphqls from the subgrap
 check-generated: generate ## Fail if the committed generated files are out of date.
 	@git status --short -- $(GENERATED) | (! grep .) || (echo "Run make generate, and commit the result." && false)
 
+check-schema: $(NODE_MODULES) ## Fail if schema.graphqls breaks clients of the last release.
+	node tools/check-schema.js tools/released.graphqls schema.graphqls
+
+release-schema: check-schema ## At a release, make today's schema the one that later ones must not break.
+	cp schema.graphqls tools/released.graphqls
+
 bench: ## Run the benchmarks.
 	go test $(TAGS) -run '^$$' -bench . -timeout 60m ./bench
 
-node-tools: $(NODE_MODULES) ## Install the stock npm clients that some tests drive.
+node-tools: $(NODE_MODULES) $(EXAMPLE_MODULES) ## Install the composer, and the npm packages that some tests drive.
 
-$(NODE_MODULES): tools/package-lock.json
-	cd tools && npm ci
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci
 
 $(LINTER):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)

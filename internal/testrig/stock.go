@@ -41,19 +41,46 @@ func Sample(t testing.TB, name string) string {
 	return path
 }
 
+// EndpointAt returns the Endpoint of a site that the test has started by itself.
+func EndpointAt(t testing.TB, url string) *Endpoint {
+	e := newEndpoint(t)
+	e.URL = url
+	return e
+}
+
+// NeedModules skips a test unless the npm packages of a folder of the project are installed.
+func NeedModules(t testing.TB, folder string) {
+	t.Helper()
+	_, err := os.Stat(filepath.Join(stacktest.Root(), folder, "node_modules"))
+	Need(t, err == nil, "install Node, and run make node-tools")
+}
+
+func tool(ctx context.Context, t testing.TB, script string, args ...string) *exec.Cmd {
+	t.Helper()
+	NeedModules(t, "tools")
+	return exec.CommandContext(ctx, "node", append([]string{filepath.Join(stacktest.Root(), "tools", script)}, args...)...)
+}
+
+// RunTool runs a script of the tools folder to its end, and returns all that it printed.
+func RunTool(t testing.TB, script string, args ...string) (string, error) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), Patience)
+	defer cancel()
+	output, err := tool(ctx, t, script, args...).CombinedOutput()
+	return string(output), err
+}
+
 // StockClient subscribes with the npm graphql-ws ("ws") or graphql-sse ("sse") client. The
 // parameters join the client's token. It returns a function that waits for the next event's root field.
 func (c *Client) StockClient(transport, query string, parameters Vars) (next func() gjson.Result) {
-	t, tools := c.t, filepath.Join(stacktest.Root(), "tools")
+	t := c.t
 	t.Helper()
-	_, err := os.Stat(filepath.Join(tools, "node_modules"))
-	Need(t, err == nil, "install Node, and run make node-tools")
 	parameters["Authorization"] = c.Header.Get("Authorization")
 	encoded, err := json.Marshal(parameters)
 	require.NoError(t, err)
 
-	ctx, cancel := context.WithCancel(context.Background())
-	node := exec.CommandContext(ctx, "node", filepath.Join(tools, "listen.js"), transport, c.endpoint.URL+"/graphql", query, string(encoded))
+	ctx, cancel := context.WithCancel(t.Context())
+	node := tool(ctx, t, "listen.js", transport, c.endpoint.URL+"/graphql", query, string(encoded))
 	if strings.HasPrefix(c.endpoint.URL, "https:") {
 		node.Env = append(os.Environ(), "NODE_EXTRA_CA_CERTS="+stacktest.TLS().CAFile)
 	}
