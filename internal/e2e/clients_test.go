@@ -3,6 +3,8 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -59,4 +61,51 @@ func TestStockClientsGetAPhotoPostThatSuitsTheirDevice(t *testing.T) {
 	assert.JSONEq(t, `{"handle": "author", "displayName": "author", "followerCount": 1}`, event.Get("item.post.author").Raw)
 	assertPhotoEvent(t, event, site.Anonymous(), post, "image/webp", 360)
 	assertPhotoEvent(t, arrival(laptop), site.Anonymous(), post, "image/jpeg", 720)
+}
+
+// Each script in tools/clients holds its client's scenario, and fails if an assertion there does.
+func TestStockClientsWorkAsTheManualSetsThemUp(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"audit", "apollo", "urql", "relay", "streams"} {
+		t.Run(name, func(t *testing.T) {
+			site := testrig.Start(t)
+			reader := site.SignUp("reader")
+			for _, text := range []string{"one", "two", "three"} {
+				reader.Post(text)
+			}
+			site.Settle()
+			token := strings.TrimPrefix(reader.Header.Get("Authorization"), "Bearer ")
+
+			output, err := testrig.RunTool(t, "clients/"+name+".js", site.URL+"/graphql", token)
+
+			require.NoError(t, err, output)
+			t.Log(output)
+		})
+	}
+}
+
+func TestTheManualShowsTheSetUpsThatAreTested(t *testing.T) {
+	t.Parallel()
+	tested := ""
+	for _, name := range []string{"apollo", "urql", "relay", "relay-operations", "streams"} {
+		tested += projectFile(t, "tools/clients/"+name+".js")
+	}
+	blocks := codeBlocks(t, "docs/clients.md", "js")
+	require.NotEmpty(t, blocks)
+	for _, block := range blocks {
+		for paragraph := range strings.SplitSeq(block, "\n\n") {
+			if !strings.HasPrefix(paragraph, "import ") {
+				assert.Contains(t, tested, paragraph)
+			}
+		}
+	}
+}
+
+// codeBlocks returns the fenced blocks of a page that are in a language.
+func codeBlocks(t *testing.T, page, language string) (blocks []string) {
+	t.Helper()
+	for _, match := range regexp.MustCompile("(?ms)^```"+language+"\n(.*?)\n```$").FindAllStringSubmatch(projectFile(t, page), -1) {
+		blocks = append(blocks, match[1])
+	}
+	return blocks
 }
