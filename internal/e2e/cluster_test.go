@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 
@@ -27,6 +28,8 @@ func TestSeparateProcessesBehindNginx(t *testing.T) {
 	assertPhotoEvent(t, arrival(sse), front.Anonymous(), post, "image/jpeg", 720)
 	again := front.Anonymous().Fetch(http.MethodGet, event.Get("item.post.media.0.best.url").Str, nil)
 	assert.Equal(t, "HIT HTTP/2.0", again.Header.Get("X-Cache")+" "+again.Proto)
+
+	assertNginxSharesOnlyPublicReads(t, front, author, post)
 
 	t.Log("what is not public is not cached, and subgraphs and the worker are not exposed")
 	private := author.Upload(testrig.Photo(t, 32, 32))
@@ -61,4 +64,42 @@ func TestSeparateProcessesBehindNginx(t *testing.T) {
 		assert.Equal(t, "UNAVAILABLE", partial.Get("errors.0.extensions.code").Str)
 	}
 	awaitDown(t, front, "notifications-subgraph")
+}
+
+func assertNginxSharesOnlyPublicReads(t *testing.T, front *testrig.Endpoint, author *testrig.Client, photoPost string) {
+	t.Log("nginx keeps a public read once for each device and encoding")
+	nobody := front.Anonymous().With("Accept-Encoding", "identity")
+	query := fmt.Sprintf(`{ post(id: %q) { media { best { width mimeType } renditions { url } } } }`, photoPost)
+	for _, outcome := range []string{"MISS", "HIT"} {
+		for _, variant := range []struct{ header, value, encoding, best string }{
+			{"Save-Data", "off", "", `{"width":720,"mimeType":"image/jpeg"}`},
+			{"Sec-CH-Viewport-Width", "360", "", `{"width":360,"mimeType":"image/jpeg"}`},
+			{"Tidings-Formats", "webp", "", `{"width":720,"mimeType":"image/webp"}`},
+			{"Accept-Encoding", "gzip", "gzip", ""},
+			{"Accept-Encoding", "br", "br", ""},
+		} {
+			response := get(nobody.With(variant.header, variant.value), query)
+			assert.Equal(t, outcome, response.Header.Get("X-Cache"), variant)
+			assert.Equal(t, variant.encoding, response.Header.Get("Content-Encoding"), variant)
+			if variant.encoding == "" {
+				assert.Equal(t, variant.best, response.Get("data.post.media.0.best").Raw)
+			}
+		}
+	}
+	unchanged := get(nobody.With("If-None-Match", get(nobody, query).Header.Get("ETag")), query)
+	assert.Equal(t, "304 HIT", fmt.Sprint(unchanged.Status, " ", unchanged.Header.Get("X-Cache")))
+
+	t.Log("a viewer's answer is neither stored nor taken from the cache")
+	hiddenPost := author.Post("hidden", vars{"visibility": "MENTIONED"})
+	defer author.Delete(hiddenPost)
+	hidden := fmt.Sprintf(`{ post(id: %q) { text } }`, hiddenPost)
+	author = author.With("Accept-Encoding", "identity")
+	for _, outcome := range []string{"MISS", "HIT"} {
+		own, others := get(author, hidden), get(nobody, hidden)
+		assert.Equal(t, "hidden", own.Get("data.post.text").Str)
+		assert.Empty(t, own.Header.Get("X-Cache"))
+		assert.Equal(t, outcome+" null", others.Header.Get("X-Cache")+" "+others.Get("data.post").Raw)
+		assert.Equal(t, "MISS", get(nobody, `{ me { id } }`).Header.Get("X-Cache"))
+	}
+	assert.Equal(t, http.StatusNotModified, get(author.With("If-None-Match", get(author, hidden).Header.Get("ETag")), hidden).Status)
 }
