@@ -16,12 +16,14 @@ import (
 	"tidings/internal/sqlitedb/sqlitetest"
 	"tidings/subgraphs/users"
 	"tidings/subgraphs/users/cached"
+	"tidings/subgraphs/users/partners"
 	"tidings/subgraphs/users/sqlite"
 	"tidings/subgraphs/users/storetest"
 )
 
 func TestContracts(t *testing.T) {
 	cachetest.Each(t, func(t *testing.T, open func(*testing.T) *cache.Cache) {
+		storetest.RunPartners(t, func(t *testing.T) partners.Store { return cached.Partners(sqlitetest.Store(t, sqlite.Open), open(t)) })
 		storetest.RunStore(t, func(t *testing.T) storetest.Store {
 			inner := sqlitetest.Store(t, sqlite.Open)
 			return struct {
