@@ -69,7 +69,7 @@ func (o operator) manifest(content vars) string {
 
 func (o operator) file(content string) string {
 	path := filepath.Join(o.t.TempDir(), "file")
-	require.NoError(o.t, os.WriteFile(path, []byte(content), 0o600))
+	require.NoError(o.t, os.WriteFile(path, []byte(content), 0o600)) //nolint:gosec // The path is the test's own.
 	return path
 }
 
