@@ -5,10 +5,11 @@ LINTER := .tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
 NODE_MODULES := tools/node_modules/.package-lock.json
 EXAMPLE_MODULES := examples/pronouns/node_modules/.package-lock.json
 TESTFLAGS ?=
+FUZZTIME ?= 1m
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 
-.PHONY: run build test lint generate check-generated check-schema release-schema bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-input
+.PHONY: run build test lint generate check-generated check-schema release-schema fuzz bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-input
 
 run: build ## Serve a demo community on embedded stores.
 	bin/tidings serve --demo
@@ -57,6 +58,10 @@ check-schema: $(NODE_MODULES) ## Fail if schema.graphqls breaks clients of the l
 
 release-schema: check-schema ## At a release, make today's schema the one that later ones must not break.
 	cp schema.graphqls tools/released.graphqls
+
+fuzz: ## Run each fuzz target for FUZZTIME.
+	grep -rE --include='*_test.go' -o '^func Fuzz\w+' . | while IFS=': ' read -r file _ target; do \
+		go test $(TAGS) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) "$$(dirname "$$file")" || exit; done
 
 bench: ## Run the benchmarks.
 	go test $(TAGS) -run '^$$' -bench . -timeout 60m ./bench

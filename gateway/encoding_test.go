@@ -97,7 +97,7 @@ func TestEachPartCanBeReadBeforeTheNextExists(t *testing.T) {
 
 		var payloads []string
 		parts := multipart.NewReader(io.MultiReader(strings.NewReader(first), body), params["boundary"])
-		for part, err := parts.NextPart(); err != io.EOF; part, err = parts.NextPart() { //nolint:errorlint // A wrapped one is a missing end.
+		for part, err := parts.NextPart(); err != io.EOF; part, err = parts.NextPart() {
 			require.NoError(t, err)
 			payload, err := io.ReadAll(part)
 			require.NoError(t, err)

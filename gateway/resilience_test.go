@@ -86,6 +86,7 @@ func TestErrorsAndImpatientClientsDoNotOpenTheBreaker(t *testing.T) {
 	}))
 	for range 10 {
 		ctx, cancel := context.WithCancel(t.Context())
+		t.Cleanup(cancel)
 		leave <- cancel
 		request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.server.URL+"?query={me{id}}", nil)
 		require.NoError(t, err)

@@ -3,6 +3,7 @@ package gateway_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -157,4 +158,15 @@ func TestRepeatedEntitiesCannotGrowWithoutEnd(t *testing.T) {
 		return []byte(`{"data":{"_0":[{"nickname":[` + strings.Repeat("1,", 200) + `1]}]}}`), nil
 	}
 	assert.Regexp(t, `^{"data":null,.*LIMIT_EXCEEDED`, s.ask(`{ product(id: "p1") { reviews { product { reviews { author { nickname } } } } } }`))
+}
+
+func TestRepeatingALongValueCannotGrowWithoutEnd(t *testing.T) {
+	s := newShop(t)
+	s.entities["p1"]["reviews"] = slices.Repeat([]any{s.entities["r1"]}, 100)
+	s.entities["c1"]["nickname"] = strings.Repeat("a", 1<<20)
+	const query = `{ product(id: "p1") { reviews { author { nickname } } } ... @defer { me { id } } }`
+	for _, accept := range []string{"application/json", "text/event-stream"} {
+		assert.Contains(t, s.call(http.MethodPost, "/", requestBody(query, ""), "Accept", accept).body,
+			`{"data":null,"errors":[{"message":"The response is larger than 64 MB.","extensions":{"code":"LIMIT_EXCEEDED"}}]`)
+	}
 }

@@ -9,9 +9,6 @@ import (
 	"tidings/gateway/plan"
 )
 
-// maxDeferredBytes stops overlapping fragments from repeating one large value without end.
-const maxDeferredBytes = 64 << 20
-
 // A delivery is a run whose response goes out in payloads, in the format of
 // multipart/mixed; deferSpec=20220824.
 type delivery struct {
@@ -58,10 +55,14 @@ func (d *delivery) next() []byte {
 	d.pending = slices.DeleteFunc(d.pending, func(p patch) bool { return !d.waits(p) })
 	out := []byte{'{'}
 	if !d.begun {
-		d.begun, out = true, d.write(out, due[0])
-	} else if out = d.increments(out, due); d.bytes > maxDeferredBytes {
-		return d.abort(wire.Errorf(wire.LimitExceeded, "The deferred fragments are larger than %d MB.", maxDeferredBytes>>20))
+		out = d.write(out, due[0])
+	} else {
+		out = d.increments(out, due)
 	}
+	if d.bytes > maxResponseBytes {
+		return d.abort(tooLarge())
+	}
+	d.begun = true
 	d.pending = slices.DeleteFunc(d.pending, func(p patch) bool { return d.underNull(p.path) })
 	if len(out) == 1 && len(d.pending) > 0 {
 		return d.next()
@@ -89,7 +90,7 @@ func (d *delivery) increments(out []byte, due []patch) []byte {
 	empty := len(out)
 	for _, p := range due {
 		switch {
-		case d.bytes > maxDeferredBytes || d.underNull(p.path):
+		case d.bytes > maxResponseBytes || d.underNull(p.path):
 		case selectsNothing(p):
 			d.owe(p.object, p.Shape, p.path)
 		default:
@@ -126,6 +127,9 @@ func (d *delivery) write(out []byte, p patch) []byte {
 	w := projection{out: jsontree.AppendKey(out, "data"), path: slices.Clone(p.path), errors: errorsOf(causes), sent: &d.sent}
 	start, owed := len(w.out), len(d.pending)
 	whole := w.object(p.object, p.Shape)
+	if w.full {
+		d.bytes = maxResponseBytes + 1
+	}
 	if !whole {
 		w.out, d.pending = append(w.out[:start], "null"...), d.pending[:owed]
 	}

@@ -10,6 +10,13 @@ import (
 	"tidings/gateway/plan"
 )
 
+// maxResponseBytes stops repeated entities and overlapping fragments from multiplying one large value without end.
+const maxResponseBytes = 64 << 20
+
+func tooLarge() wire.Errors {
+	return wire.Errorf(wire.LimitExceeded, "The response is larger than %d MB.", maxResponseBytes>>20)
+}
+
 // respond appends the client's response.
 func (r *run) respond(dst []byte) []byte {
 	if r.copied > maxCopied {
@@ -17,9 +24,11 @@ func (r *run) respond(dst []byte) []byte {
 	}
 	p := projection{out: append(dst, `{"data":`...), errors: r.errors}
 	start := len(p.out)
-	if !p.object(&r.data, r.plan.Response) {
+	if !p.object(&r.data, r.plan.Response) || p.full {
 		p.out = append(p.out[:start], "null"...)
-		if len(p.errors) == 0 {
+		if p.full {
+			p.errors = tooLarge()
+		} else if len(p.errors) == 0 {
 			p.errors = notFound()
 		}
 	}
@@ -47,6 +56,7 @@ type projection struct {
 	errors wire.Errors
 	path   []segment
 	sent   *sent // nil for a response in one piece
+	full   bool  // it has passed maxResponseBytes, and writes no more
 }
 
 // value reports false if it must pass a null on to its parent.
@@ -55,6 +65,9 @@ type projection struct {
 // so, or its entity is missing or hidden, and those must look alike.
 func (p *projection) value(v *jsontree.Value, f *plan.Field, t *ast.Type) bool {
 	start := len(p.out)
+	if p.full = p.full || start > maxResponseBytes; p.full {
+		return false
+	}
 	// What one payload has made null, no later one may fill in.
 	tracked := p.sent != nil && f.Shape != nil && !t.NonNull
 	switch {
