@@ -1,5 +1,5 @@
 # Generator settings that every subgraph shares. tools/generate adds each subgraph's own paths:
-# subgraphs/<name>/schema.graphqls in, graph/<name>/ out. Resolvers are written by hand.
+# subgraphs/<name>/*.graphqls in, graph/<name>/ out. Resolvers are written by hand.
 schema:
   - subgraphs/shared.graphqls
 

@@ -1,5 +1,5 @@
 // Reads and composes SDL for the scripts beside it.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { composeServices } from "@theguild/federation-composition";
 import { parse, Source, visit } from "graphql";
 
@@ -14,7 +14,8 @@ const generatorDirectives = new Set(["goModel", "goField", "entityResolver"]);
  * @returns {Service}
  */
 export function ownService(name) {
-  const sdl = ["shared.graphqls", `${name}/schema.graphqls`].map((file) => readFileSync(new URL(file, subgraphsFolder), "utf8")).join("\n");
+  const own = readdirSync(new URL(name, subgraphsFolder)).filter((file) => file.endsWith(".graphqls")).sort();
+  const sdl = ["shared.graphqls", ...own.map((file) => `${name}/${file}`)].map((file) => readFileSync(new URL(file, subgraphsFolder), "utf8")).join("\n");
   /** @param {{ name: { value: string } }} node */
   const dropOurs = (node) => (generatorDirectives.has(node.name.value) ? null : undefined);
   return {

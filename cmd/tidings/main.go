@@ -30,6 +30,9 @@ type commands struct {
 		Replay queueReplayCommand `cmd:"" help:"Queue the dead letters again."`
 	} `cmd:"" help:"Look after the event queue."`
 	Partner partnerCommands `cmd:"" help:"Look after partners and the site's own apps."`
+	Account accountCommands `cmd:"" help:"Look after accounts, roles and invitations."`
+	OAuth   oauthCommands   `cmd:"" name:"oauth" help:"Look after the OAuth provider's apps and keys."`
+	Secrets secretsCommands `cmd:"" help:"Look after the secrets file."`
 	Schema  struct {
 		Check schemaCheckCommand `cmd:"" help:"Name the published operations that a schema would break, and fail if there is one."`
 	} `cmd:"" help:"Prepare a change to the schema."`
@@ -58,5 +61,5 @@ func shortenHelp(k *kong.Kong) error {
 }
 
 func options(level slog.Level) app.Options {
-	return app.Options{Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})), Now: time.Now}
+	return app.Options{Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})), Out: os.Stdout, Now: time.Now}
 }

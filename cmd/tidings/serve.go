@@ -15,7 +15,7 @@ type serveCommand struct {
 }
 
 func (c serveCommand) Run(ctx context.Context) error {
-	listener, url, err := app.Listen(c.Listen)
+	listener, url, err := app.Listen(c.Listen, c.TLS)
 	if err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ type gatewayCommand struct {
 }
 
 func (c gatewayCommand) Run(ctx context.Context) error {
-	listener, url, err := app.Listen(c.Listen)
+	listener, url, err := app.Listen(c.Listen, c.TLS)
 	if err != nil {
 		return err
 	}

@@ -3,11 +3,74 @@
 package usersgraph
 
 import (
+	"tidings/internal/device"
 	"tidings/internal/id"
+	"tidings/internal/page"
 	"tidings/subgraphs/users"
+	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 )
+
+// The fields are null while a further step, such as a second factor, is owed.
+type AuthPayload struct {
+	// Send it as `Authorization: Bearer …`.
+	AccessToken *string `json:"accessToken,omitempty"`
+	// For `refreshSession`. It lapses after 90 days without use.
+	RefreshToken *string `json:"refreshToken,omitempty"`
+	// When the access token stops working.
+	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+	// The account that was signed in to.
+	User *users.User `json:"user,omitempty"`
+	// The password was right: sign in again with `code` as well.
+	CodeRequired bool `json:"codeRequired"`
+}
+
+// A change of password.
+type ChangePasswordInput struct {
+	// Proof of the present one.
+	Proof *ProofInput `json:"proof"`
+	// 8 to 256 characters.
+	NewPassword string `json:"newPassword"`
+}
+
+// One sign-in on one device, or one authorisation of an app.
+type LoginSession struct {
+	// Stays the same when tokens are refreshed.
+	ID id.ID `json:"id"`
+	// What the device or the app calls itself. It may be empty, and nothing has checked it.
+	Name string `json:"name"`
+	// Whether the viewer is using this one.
+	Current bool `json:"current"`
+	// The OAuth client that holds it, if one does.
+	ClientID *id.ID `json:"clientId,omitempty"`
+	// What that client has been allowed.
+	Scopes []string `json:"scopes"`
+	// When it began.
+	CreatedAt time.Time `json:"createdAt"`
+	// When it last got an access token.
+	RefreshedAt time.Time `json:"refreshedAt"`
+	// What `setDevice` has said of it.
+	Device *device.Device `json:"device"`
+	// Whatever its client has left with `setResumeState`, such as a cursor. Null for any other session than the viewer's.
+	ResumeState *string `json:"resumeState,omitempty"`
+}
+
+// A page of login sessions.
+type LoginSessionConnection struct {
+	// The sessions, with their cursors.
+	Edges []*LoginSessionEdge `json:"edges"`
+	// Where this page stands.
+	PageInfo *page.Info `json:"pageInfo"`
+}
+
+// A login session in a page.
+type LoginSessionEdge struct {
+	// Its place in the list.
+	Cursor string `json:"cursor"`
+	// The session.
+	Node *LoginSession `json:"node,omitempty"`
+}
 
 type Media struct {
 	ID id.ID `json:"id"`
@@ -33,6 +96,20 @@ func (Post) IsNode() {}
 
 func (Post) IsEntity() {}
 
+// Asked for again before a change that a stolen token must not be enough for.
+type ProofInput struct {
+	// The account's password. An account from an outside issuer has none, and gives an empty one.
+	Password string `json:"password"`
+	// From the authenticator app, or a recovery code. Only an account with a second factor needs it.
+	Code *string `json:"code,omitempty"`
+}
+
+// Codes that each stand in once for the authenticator app.
+type RecoveryCodes struct {
+	// They cannot be shown again.
+	Codes []string `json:"codes"`
+}
+
 // The login session that a mutation acted on.
 type SessionPayload struct {
 	// Stays the same when tokens are refreshed.
@@ -45,6 +122,10 @@ type SignInInput struct {
 	Login string `json:"login"`
 	// The account's password.
 	Password string `json:"password"`
+	// From the authenticator app, or a recovery code. Send it once the answer has `codeRequired`.
+	Code *string `json:"code,omitempty"`
+	// What `sessions` calls this device. Without one, its User-Agent.
+	DeviceName *string `json:"deviceName,omitempty"`
 }
 
 // A new account.

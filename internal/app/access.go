@@ -44,11 +44,11 @@ func (a *App) charge(ctx context.Context, usage gateway.Usage, header http.Heade
 	}
 }
 
-// signsIn reports whether an operation does nothing but get tokens. Its payload leads on to other data
+// signsIn reports whether an operation does nothing but get tokens, or follow a mailed link. Its payload leads on to other data
 // only if it succeeds, and then the caller has an account with which to read that anyway.
 func signsIn(usage gateway.Usage) bool {
 	return usage.Kind == "mutation" && !slices.ContainsFunc(usage.Fields, func(field string) bool {
-		return !slices.Contains([]string{"signUp", "signIn", "refreshSession", "__typename"}, field)
+		return !slices.Contains([]string{"signUp", "signIn", "refreshSession", "requestPasswordReset", "resetPassword", "verifyEmail", "__typename"}, field)
 	})
 }
 

@@ -11,7 +11,10 @@ import (
 	"tidings/internal/auth"
 	"tidings/internal/device"
 	"tidings/internal/fault"
+	"tidings/internal/text"
 )
+
+const maxAgent = 200
 
 type (
 	callerKey struct{}
@@ -29,7 +32,7 @@ func (a *App) admit(ctx context.Context, caller gateway.Caller) (context.Context
 	if err := cmp.Or(tokenErr, deviceErr); err != nil {
 		return nil, err
 	}
-	ctx = withCaller(ctx, caller, declared)
+	ctx = auth.WithOrigin(withCaller(ctx, caller, declared), a.origin(caller))
 	if token == "" {
 		return ctx, nil
 	}
@@ -40,7 +43,7 @@ func (a *App) admit(ctx context.Context, caller gateway.Caller) (context.Context
 	if viewer.Partner() {
 		err = a.services.partners.Admit(ctx, viewer)
 	} else {
-		err = a.services.users.Admit(ctx, viewer)
+		viewer, err = a.services.users.Admit(ctx, viewer)
 	}
 	if err != nil {
 		return nil, err
@@ -97,6 +100,10 @@ func forward(ctx context.Context) http.Header {
 	header := http.Header{}
 	if caller, _ := ctx.Value(callerKey{}).(gateway.Caller); caller.Header.Get("Authorization") != "" {
 		header.Set("Authorization", caller.Header.Get("Authorization"))
+	}
+	if origin := auth.OriginFrom(ctx); origin.Address.IsValid() {
+		header.Set("X-Forwarded-For", origin.Address.String())
+		header.Set("User-Agent", text.Label(origin.Agent, maxAgent))
 	}
 	device.From(ctx).SetHeaders(header)
 	return header

@@ -5,20 +5,22 @@ package app
 import (
 	"context"
 	"errors"
-	"fmt"
+	"io"
 	"log/slog"
-	"os"
-	"path/filepath"
 	"time"
 
 	"tidings/internal/config"
 	"tidings/internal/events"
+	"tidings/internal/mail"
 	"tidings/internal/secrets"
+	"tidings/internal/vault"
 )
 
 // Options are what a process, or a test, gives an App besides its settings.
 type Options struct {
 	Log *slog.Logger
+	// Out gets the mail of a demo.
+	Out io.Writer
 	Now func() time.Time
 	// OnStoreCall, if set, is told of each call to a store, with its caller's context.
 	OnStoreCall func(context.Context)
@@ -29,6 +31,8 @@ type App struct {
 	Options
 	config    config.Config
 	secrets   secrets.Secrets
+	vault     *vault.Vault
+	mail      mail.Sender
 	stores    *stores
 	services  *services
 	consumers []events.Consumer
@@ -50,6 +54,10 @@ func (a *App) open(ctx context.Context) (err error) {
 	if a.secrets, err = loadSecrets(a.config); err != nil {
 		return err
 	}
+	a.vault = vault.New(a.secrets.DataKeys(), a.Now)
+	if a.mail, err = a.openMail(); err != nil {
+		return err
+	}
 	if err := a.stores.open(ctx, a.config, a.Options); err != nil {
 		return err
 	}
@@ -59,18 +67,6 @@ func (a *App) open(ctx context.Context) (err error) {
 		return a.stores.connectActiveMQ(a.config, a.Options, a.consumers)
 	}
 	return nil
-}
-
-// loadSecrets never makes a file that the settings name: on a node where it is missing, a new
-// secret would reject the tokens of all the others.
-func loadSecrets(cfg config.Config) (secrets.Secrets, error) {
-	if cfg.SecretsFile != "" {
-		return secrets.Load(cfg.SecretsFile)
-	}
-	if err := os.MkdirAll(cfg.Data, 0o700); err != nil {
-		return secrets.Secrets{}, fmt.Errorf("make the data folder: %w", err)
-	}
-	return secrets.Ensure(filepath.Join(cfg.Data, "secrets.json"))
 }
 
 // Close closes the stores.

@@ -43,7 +43,10 @@ func (s *stores) openEmbedded(ctx context.Context, cfg config.Config, options Op
 		{"users", chosen.Users, func(db *sqlitedb.DB) error {
 			store, err := usersqlite.Open(ctx, db)
 			s.users, s.sessions, s.partners, s.usage = store, store, store, store
-			return err
+			if err != nil {
+				return err
+			}
+			return errors.Join(s.moderation.openSQLite(ctx, db), s.oauth.openSQLite(ctx, db))
 		}},
 		{"feed", chosen.Feed, func(db *sqlitedb.DB) error {
 			store, err := feedsqlite.Open(ctx, db)

@@ -34,8 +34,7 @@ func (l limits) caller(ctx context.Context) (string, *ratelimit.Limiter) {
 	if viewer := auth.From(ctx); !viewer.Anonymous() {
 		return string(cmp.Or(viewer.UserID, viewer.ClientID)), l.accounts
 	}
-	caller, _ := ctx.Value(callerKey{}).(gateway.Caller)
-	return ratelimit.Subscriber(caller.RemoteAddr, caller.Header, l.app.config.TrustedProxies), l.visitors
+	return ratelimit.Range(auth.OriginFrom(ctx).Address), l.visitors
 }
 
 // wait spends one of the caller's allowance and returns 0, or returns how long until there is one.

@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"tidings/gateway"
+	"tidings/internal/auth"
 	"tidings/internal/config"
 	"tidings/internal/device"
 	"tidings/internal/fault"
@@ -15,21 +16,20 @@ import (
 )
 
 // Route serves the gateway alone, over any supergraph and with no stores, until ctx ends. Subgraphs
-// get the caller's Authorization header and device, and judge those themselves. ready is told when
+// get the caller's Authorization header, origin and device, and judge those themselves. ready is told when
 // the supergraph has loaded.
 func Route(ctx context.Context, cfg config.Router, options Options, listener net.Listener, url string, ready io.Writer) error {
 	if err := cfg.Check(); err != nil {
 		return err
 	}
-	base := gateway.Config{Subgraphs: map[string]gateway.Subgraph{}, Forward: forward, Admit: admitAnyone, Logger: options.Log}
+	base := gateway.Config{Subgraphs: map[string]gateway.Subgraph{}, Forward: forward, Admit: admitAnyone(cfg), Logger: options.Log}
 	for name, url := range cfg.Subgraphs {
 		base.Subgraphs[name] = gateway.Remote(url, forward)
 	}
 	if cfg.RateLimit > 0 {
 		addresses := ratelimit.New(cfg.RateLimit, options.Now)
 		base.Permit = func(ctx context.Context) error {
-			caller, _ := ctx.Value(callerKey{}).(gateway.Caller)
-			if wait := addresses.Take(ratelimit.Subscriber(caller.RemoteAddr, caller.Header, cfg.TrustedProxies)); wait > 0 {
+			if wait := addresses.Take(ratelimit.Range(auth.OriginFrom(ctx).Address)); wait > 0 {
 				return &gateway.Refusal{Status: http.StatusTooManyRequests, Code: string(fault.RateLimited), Message: "too many requests: wait a moment", RetryAfter: wait}
 			}
 			return nil
@@ -48,10 +48,13 @@ func Route(ctx context.Context, cfg config.Router, options Options, listener net
 	return serveHTTP(ctx, listener, withCORS(cfg.CORSOrigins, mux), drain, options.Log)
 }
 
-func admitAnyone(ctx context.Context, caller gateway.Caller) (context.Context, error) {
-	declared, err := device.FromInit(caller.Init)
-	if err != nil {
-		declared = device.Device{} // Another product's clients may mean something else by it.
+func admitAnyone(cfg config.Router) func(context.Context, gateway.Caller) (context.Context, error) {
+	return func(ctx context.Context, caller gateway.Caller) (context.Context, error) {
+		declared, err := device.FromInit(caller.Init)
+		if err != nil {
+			declared = device.Device{} // Another product's clients may mean something else by it.
+		}
+		address, _ := ratelimit.Client(caller.RemoteAddr, caller.Header, cfg.TrustedProxies)
+		return auth.WithOrigin(withCaller(ctx, caller, declared), auth.Origin{Address: address, Agent: caller.Header.Get("User-Agent")}), nil
 	}
-	return withCaller(ctx, caller, declared), nil
 }

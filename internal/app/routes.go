@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strings"
 
 	"github.com/99designs/gqlgen/graphql/playground"
 
@@ -77,9 +76,10 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 	mux.Handle("POST /media", a.admitted(limits.guard(files)))
 	mux.Handle("GET /media/", files)
 	oauth.Mount(mux, oauth.Deps{
-		Issuer: strings.TrimRight(a.config.PublicURL, "/"), Partners: a.services.partners, Tokens: a.services.tokens,
+		Issuer: a.baseURL(), Partners: a.services.partners, Tokens: a.services.tokens,
 		Wait: limits.tokenWait, Now: a.Now, Log: a.Log,
 	})
+	a.mountPersonal(mux, limits)
 	mountGraphiQL(mux)
 	return drain, nil
 }

@@ -8,13 +8,13 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"strconv"
 	"sync"
 	"time"
 
 	"tidings/internal/config"
 	"tidings/internal/control"
 	"tidings/internal/demo"
+	"tidings/internal/events"
 	"tidings/internal/secrets"
 )
 
@@ -25,27 +25,17 @@ const (
 	demoTimeout     = 30 * time.Second
 )
 
-// Listen opens an address, and returns the URL at which this machine reaches it.
-func Listen(address string) (net.Listener, string, error) {
-	listener, err := net.Listen("tcp", address)
-	if err != nil {
-		return nil, "", fmt.Errorf("%w (choose another address with --listen)", err)
-	}
-	host, _, _ := net.SplitHostPort(address)
-	bound := listener.Addr().(*net.TCPAddr)
-	if bound.IP.IsUnspecified() {
-		host = "localhost"
-	}
-	return listener, "http://" + net.JoinHostPort(host, strconv.Itoa(bound.Port)), nil
-}
-
 // Serve runs the process's roles until ctx ends. It tells out when it is ready.
 func (a *App) Serve(ctx context.Context, listener net.Listener, out io.Writer) error {
 	handler, drain, err := a.routes()
 	if err != nil {
 		return err
 	}
-	defer a.background(ctx, a.config.Has(config.Worker))()
+	var consumers []events.Consumer
+	if a.config.Has(config.Worker) {
+		consumers = a.consumers
+	}
+	defer a.background(ctx, consumers)()
 
 	if a.config.Stores.Embedded() {
 		stop, err := a.takeCommands(ctx)
@@ -55,7 +45,8 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, out io.Writer) e
 		defer stop()
 	}
 	var guide string
-	if a.config.Demo {
+	// Of a site's several processes, the workers add the demo.
+	if a.config.Demo && (a.config.Has(config.Worker) || a.config.Stores.Embedded()) {
 		if guide, err = a.addDemo(ctx, out); err != nil {
 			return fmt.Errorf("add the demo community: %w", err)
 		}

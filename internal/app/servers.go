@@ -46,6 +46,8 @@ func (s *stores) connectMongo(cfg config.Config, options Options) error {
 	if cfg.Stores.Users == config.MongoBackend {
 		store := usermongo.New(db)
 		s.users, s.sessions, s.partners, s.usage = store, store, store, store
+		s.moderation.connectMongo(db)
+		s.oauth.connectMongo(db)
 	}
 	if cfg.Stores.Feed == config.MongoBackend {
 		store := feedmongo.New(db)

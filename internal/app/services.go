@@ -2,7 +2,6 @@ package app
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
 
@@ -22,7 +21,9 @@ import (
 	"tidings/subgraphs/search"
 	"tidings/subgraphs/social"
 	"tidings/subgraphs/users"
+	"tidings/subgraphs/users/moderation"
 	"tidings/subgraphs/users/partners"
+	"tidings/subgraphs/users/personal"
 )
 
 // services is every subgraph's rules. They are stateless, so each process links them all, whatever
@@ -30,6 +31,9 @@ import (
 type services struct {
 	users         *users.Service
 	partners      *partners.Service
+	moderation    *moderation.Service
+	personal      *personal.Service
+	oauth         oauthServices
 	tokens        *auth.Tokens
 	social        *social.Service
 	media         *media.Service
@@ -45,9 +49,7 @@ func (a *App) link() *services {
 
 	tokens := auth.NewTokens(a.secrets.Key(secrets.AccessTokens), cfg.Auth.TokenLifetime, a.Now)
 	graph := social.New(social.Deps{Store: st.social, Directory: accounts, IDs: ids})
-	accounts.Service = users.New(users.Deps{
-		Store: st.users, Sessions: st.sessions, Relations: graph, Photos: uploads, Bus: st.bus, IDs: ids, Now: a.Now, Tokens: tokens,
-	})
+	accounts.Service = a.linkUsers(graph, uploads, tokens, ids)
 	posts := feed.New(feed.Deps{
 		Store: st.feed, Changes: st.changes, Timelines: st.timelines, Graph: graph, Directory: accounts, Uploads: uploads,
 		Bus: st.bus, IDs: ids, Now: a.Now, Log: a.Log,
@@ -58,9 +60,9 @@ func (a *App) link() *services {
 	})
 	uploads.Service = media.New(media.Deps{
 		Store: st.media, Blobs: st.blobs, Posts: posts, Avatars: accounts, Devices: accounts, IDs: ids, Now: a.Now, Log: a.Log,
-		BaseURL: strings.TrimRight(cfg.PublicURL, "/"), URLKey: a.secrets.Key(secrets.MediaURLs), CacheLifetime: cfg.Media.CacheLifetime,
+		BaseURL: a.baseURL(), URLKey: a.secrets.Key(secrets.MediaURLs), CacheLifetime: cfg.Media.CacheLifetime,
 	})
-	return &services{
+	s := &services{
 		users: accounts.Service, social: graph, media: uploads.Service, feed: posts, tokens: tokens,
 		partners: partners.New(partners.Deps{Store: st.partners, Usage: st.usage, Ledger: st.quotas, Bus: st.bus, IDs: ids, Now: a.Now, Log: a.Log}),
 		search: search.New(search.Deps{
@@ -68,13 +70,17 @@ func (a *App) link() *services {
 		}),
 		notifications: notifications.New(notifications.Deps{Store: st.notifications, Posts: posts, Relations: graph, IDs: ids}),
 	}
+	s.moderation, s.oauth = a.linkModeration(s, ids), a.linkOAuth(s, ids)
+	s.personal = a.linkPersonal(s)
+	return s
 }
 
 // schemas returns the executable subgraphs, by the name that is also their role.
 func (s *services) schemas() map[string]graphql.ExecutableSchema {
 	return map[string]graphql.ExecutableSchema{
-		"users": userresolvers.Schema(s.users, userresolvers.Nodes{
-			Posts: s.feed.Visible, Media: s.media.Visible, Notifications: s.notifications.Visible,
+		"users": userresolvers.Schema(userresolvers.Services{
+			Users: s.users, Moderation: s.moderation, Personal: s.personal,
+			Nodes: userresolvers.Nodes{Posts: s.feed.Visible, Media: s.media.Visible, Notifications: s.notifications.Visible},
 		}),
 		"social":        socialresolvers.Schema(s.social),
 		"media":         mediaresolvers.Schema(s.media),
@@ -85,5 +91,5 @@ func (s *services) schemas() map[string]graphql.ExecutableSchema {
 }
 
 func (s *services) consumers() []events.Consumer {
-	return slices.Concat(s.feed.Consumers(), s.media.Consumers(), s.search.Consumers(), s.notifications.Consumers())
+	return slices.Concat(s.users.Consumers(), s.personalConsumers(), s.feed.Consumers(), s.media.Consumers(), s.search.Consumers(), s.notifications.Consumers())
 }

@@ -29,6 +29,8 @@ type stores struct {
 	sessions      users.SessionStore
 	partners      partners.Store
 	usage         partners.UsageStore
+	moderation    moderationStores
+	oauth         oauthStores
 	quotas        quota.Ledger
 	social        social.Store
 	media         media.Store

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"tidings/internal/events"
 	"tidings/internal/id"
 	"tidings/subgraphs/social"
+	"tidings/subgraphs/users"
 )
 
 const stallLimit = 30 * time.Second
@@ -28,10 +30,11 @@ func Do(ctx context.Context, cfg config.Config, options Options, task control.Ta
 		return "", err
 	}
 	defer func() { err = errors.Join(err, a.Close()) }()
-	if task.QueueStatus || task.Partner != nil || task.Schema != nil {
+	if task.QueueStatus || task.Partner != nil || task.OAuth != nil || task.Schema != nil || task.OnlyDataKey != nil {
 		return a.run(ctx, task, report) // These cause no work, and workers would change what the first shows.
 	}
-	defer a.background(ctx, true)()
+	// A command may lack the settings for mail, and would then drop a live site's.
+	defer a.background(ctx, slices.DeleteFunc(slices.Clone(a.consumers), func(c events.Consumer) bool { return c.Name == users.Mailer }))()
 	if summary, err = a.run(ctx, task, report); err != nil {
 		return "", err
 	}
@@ -69,6 +72,10 @@ func (a *App) run(ctx context.Context, task control.Task, report control.Reporte
 		return a.importGraph(ctx, *task.Import, report)
 	case task.Partner != nil:
 		return a.runPartnerTask(ctx, *task.Partner)
+	case task.Account != nil:
+		return a.runAccountTask(ctx, *task.Account)
+	case task.OAuth != nil:
+		return a.runOAuthTask(ctx, *task.OAuth)
 	case task.Schema != nil:
 		return a.checkSchema(ctx, *task.Schema)
 	case task.QueueStatus:
@@ -76,6 +83,10 @@ func (a *App) run(ctx context.Context, task control.Task, report control.Reporte
 	case task.QueueReplay:
 		replayed, err := a.stores.queue.Replay(ctx)
 		return fmt.Sprintf("Queued %d dead letters again.", replayed), err
+	case task.OnlyDataKey != nil:
+		return "", a.requireOnly(ctx, *task.OnlyDataKey)
+	case task.Job == "reencrypt":
+		return a.reencrypt(ctx, report)
 	case task.Job == "reindex":
 		return "Rebuilt the search index.", a.services.search.Reindex(ctx, report.Stage("posts and accounts", 0))
 	default:

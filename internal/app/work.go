@@ -12,17 +12,17 @@ import (
 
 const sweepInterval = 10 * time.Minute
 
-// background starts the relays, the saving of usage and, for a worker, the consumers. They read past the cache, since
-// what they derive lasts. stop ends them and waits.
-func (a *App) background(ctx context.Context, worker bool) (stop func()) {
+// background starts the relays, the saving of usage and a worker for each consumer given. They read past
+// the cache, since what they derive lasts. stop ends them and waits.
+func (a *App) background(ctx context.Context, consumers []events.Consumer) (stop func()) {
 	ctx, cancel := context.WithCancel(cache.Bypass(context.WithoutCancel(ctx)))
 	var running sync.WaitGroup
 	for _, outbox := range a.stores.outboxes {
 		running.Go(func() { events.Relay(ctx, a.Log, outbox, a.stores.queue, a.consumers) })
 	}
 	running.Go(func() { a.services.partners.KeepUsage(ctx) })
-	if worker {
-		for _, consumer := range a.consumers {
+	if len(consumers) > 0 {
+		for _, consumer := range consumers {
 			w := events.Worker{Queue: a.stores.queue, Consumer: consumer, Retries: events.DefaultRetries(), Log: a.Log}
 			running.Go(func() { w.Run(ctx) })
 		}
@@ -34,11 +34,14 @@ func (a *App) background(ctx context.Context, worker bool) (stop func()) {
 	}
 }
 
-// sweep drops what has expired, now and at intervals.
+// sweep drops what has expired and encrypts what is not under the current key, now and at intervals.
 func (a *App) sweep(ctx context.Context) {
 	for ctx.Err() == nil {
-		if err := errors.Join(a.services.users.Sweep(ctx), a.services.partners.Sweep(ctx), a.services.feed.Sweep(ctx)); err != nil && ctx.Err() == nil {
-			a.Log.WarnContext(ctx, "cannot drop expired data", "error", err)
+		if err := errors.Join(
+			a.services.users.Sweep(ctx), a.services.users.Reseal(ctx, func(int) {}), a.services.partners.Sweep(ctx), a.services.feed.Sweep(ctx),
+			a.sweepPersonal(ctx), a.sweepOAuth(ctx),
+		); err != nil && ctx.Err() == nil {
+			a.Log.WarnContext(ctx, "cannot finish the upkeep of the stores", "error", err)
 		}
 		select {
 		case <-time.After(sweepInterval):

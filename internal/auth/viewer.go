@@ -18,7 +18,19 @@ type Viewer struct {
 	// ClientID is the OAuth client that holds the token, if one does, and Scope is what it was granted.
 	ClientID id.ID
 	Scope    Scope
+	// Role is looked up as the viewer is admitted, and is in no token.
+	Role Role
 }
+
+// Role is what an account may do to others. It is stored.
+type Role string
+
+// The roles. Each may do all that those before it may.
+const (
+	Member    Role = ""
+	Moderator Role = "moderator"
+	Admin     Role = "admin"
+)
 
 // Scope is a set of OAuth scopes as the protocol writes it, with spaces between them.
 type Scope string
@@ -44,6 +56,14 @@ func (v Viewer) Require() error {
 		return fault.New(fault.Unauthenticated, "sign in first, and send the access token as Authorization: Bearer")
 	}
 	return nil
+}
+
+// RequireOwner also refuses an app that acts for the account, whatever its scopes.
+func (v Viewer) RequireOwner() error {
+	if v.SignedIn() && v.ClientID != "" {
+		return fault.New(fault.Forbidden, "only an account's owner can do this, and not an app that they have authorised")
+	}
+	return v.Require()
 }
 
 type viewerKey struct{}

@@ -34,21 +34,23 @@ const (
 
 // Config is every setting of a process that uses the stores.
 type Config struct {
-	File           string            `name:"config" placeholder:"FILE" help:"TOML file of settings."`
-	Data           string            `default:"tidings-data" placeholder:"DIR" help:"Folder of the embedded stores and the secrets."`
-	SecretsFile    string            `placeholder:"FILE" help:"File of secrets, the same for every process of a site (default: secrets.json in the data folder, made on first use)."`
-	Listen         string            `default:"127.0.0.1:7480" placeholder:"ADDR" help:"Address to serve on (default: ${default})." group:"Serving"`
-	PublicURL      string            `placeholder:"URL" help:"URL at which clients reach this site (default: the listen address)." group:"Serving"`
-	Roles          []Role            `default:"all" enum:"all,gateway,users,social,media,feed,search,notifications,worker" placeholder:"ROLE" help:"What this process does, of: ${enum}." group:"Serving"`
-	Subgraphs      map[string]string `name:"subgraph" mapsep:"," placeholder:"NAME=URL" help:"Where the gateway finds a subgraph that is not in this process." group:"Serving"`
-	Supergraph     string            `placeholder:"FILE" help:"A supergraph with subgraphs of your own, instead of the built-in one. It is loaded again when it changes." group:"Serving"`
-	TrustedProxies []netip.Prefix    `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For gives a caller's address." group:"Serving"`
-	Anonymous      Access            `default:"open" enum:"open,persisted,closed" help:"What callers with no token may run, beside signing in: open (all that is public), persisted (first-party operations, by id) or closed (nothing)." group:"Serving"`
-	Demo           bool              `help:"Add a demo community, and print a login for it." group:"Serving"`
-	NoRateLimits   bool              `name:"no-rate-limits" help:"Switch rate limits off. Partners' quotas stay." group:"Serving"`
-	LogLevel       slog.Level        `default:"info" help:"Least level to log: debug, info, warn or error." group:"Serving"`
+	File              string            `name:"config" placeholder:"FILE" help:"TOML file of settings."`
+	Data              string            `default:"tidings-data" placeholder:"DIR" help:"Folder of the embedded stores and the secrets."`
+	SecretsFile       string            `placeholder:"FILE" help:"File of secrets, the same for every process of a site (default: secrets.json in the data folder, made on first use)."`
+	SecretsPassphrase string            `placeholder:"P" help:"Passphrase under which that file is encrypted with age. Prefer the variable, since others can see flags." group:"Serving"`
+	Listen            string            `default:"127.0.0.1:7480" placeholder:"ADDR" help:"Address to serve on (default: ${default})." group:"Serving"`
+	PublicURL         string            `placeholder:"URL" help:"URL at which clients reach this site (default: the listen address)." group:"Serving"`
+	Roles             []Role            `default:"all" enum:"all,gateway,users,social,media,feed,search,notifications,worker" placeholder:"ROLE" help:"What this process does, of: ${enum}." group:"Serving"`
+	Subgraphs         map[string]string `name:"subgraph" mapsep:"," placeholder:"NAME=URL" help:"Where the gateway finds a subgraph that is not in this process." group:"Serving"`
+	Supergraph        string            `placeholder:"FILE" help:"A supergraph with subgraphs of your own, instead of the built-in one. It is loaded again when it changes." group:"Serving"`
+	TrustedProxies    []netip.Prefix    `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For gives a caller's address." group:"Serving"`
+	Anonymous         Access            `default:"open" enum:"open,persisted,closed" help:"What callers with no token may run, beside signing in: open (all that is public), persisted (first-party operations, by id) or closed (nothing)." group:"Serving"`
+	Demo              bool              `help:"Add a demo community, and print a login for it." group:"Serving"`
+	NoRateLimits      bool              `name:"no-rate-limits" help:"Switch rate limits off, and the throttling of failed logins. Partners' quotas stay." group:"Serving"`
+	LogLevel          slog.Level        `default:"info" help:"Least level to log: debug, info, warn or error." group:"Serving"`
 
-	Routing Routing `embed:"" group:"Gateway"`
+	TLS     ServerTLS `embed:"" group:"Serving"`
+	Routing Routing   `embed:"" group:"Gateway"`
 
 	Site     string   `default:"tidings" help:"Name that keeps this site's data apart from others' on shared servers." group:"Stores"`
 	Stores   Stores   `embed:"" prefix:"stores-" group:"Stores"`
@@ -57,7 +59,11 @@ type Config struct {
 	Redis    Redis    `embed:"" prefix:"redis-" group:"Servers"`
 	S3       S3       `embed:"" prefix:"s3-" group:"Servers"`
 	ActiveMQ ActiveMQ `embed:"" prefix:"activemq-" group:"Servers"`
+	SMTP     SMTP     `embed:"" prefix:"smtp-" group:"Servers"`
 	Solr     Solr     `embed:"" prefix:"solr-" group:"Servers"`
+
+	Moderation Moderation `embed:"" group:"Accounts"`
+	OAuth      OAuth      `embed:"" group:"Accounts"`
 
 	RateLimit RateLimit `embed:"" prefix:"rate-limit-" group:"Tuning"`
 	Auth      Auth      `embed:"" prefix:"auth-" group:"Tuning"`
@@ -108,6 +114,9 @@ func (c Config) Check() error {
 	return cmp.Or(
 		urls,
 		c.checkStores(),
+		c.SMTP.check(),
+		c.Moderation.check(),
+		c.OAuth.check(),
 		c.Routing.Check(),
 		atLeast("roles", len(c.Roles), 1),
 		atLeast("rate-limit-anonymous", c.RateLimit.Anonymous, 1),

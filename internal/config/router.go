@@ -14,6 +14,7 @@ type Router struct {
 	RateLimit      int               `placeholder:"N" help:"Operations a minute for each address (default: no limit)."`
 	TrustedProxies []netip.Prefix    `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For gives a caller's address."`
 	LogLevel       slog.Level        `default:"info" help:"Least level to log: debug, info, warn or error."`
+	TLS            ServerTLS         `embed:""`
 	Routing        `embed:""`
 }
 

@@ -46,3 +46,9 @@ type Login struct {
 	Username string `help:"User to sign in as."`
 	Password string `help:"Its password. Prefer the variable or the file, since others can see flags."`
 }
+
+// ServerTLS is how a process secures the connections that it accepts. Unset, it serves plain HTTP.
+type ServerTLS struct {
+	CertFile string `name:"tls-cert-file" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate chain, which holds its key unless that has a file of its own."`
+	KeyFile  string `name:"tls-key-file" placeholder:"FILE" help:"PEM key of that certificate."`
+}

@@ -15,8 +15,12 @@ type Task struct {
 	QueueStatus bool     `json:"queueStatus,omitempty"`
 	QueueReplay bool     `json:"queueReplay,omitempty"`
 	Partner     *Partner `json:"partner,omitempty"`
+	Account     *Account `json:"account,omitempty"`
+	OAuth       *OAuth   `json:"oauth,omitempty"`
 	// Schema is one to check the published operations against. The summary is a SchemaCheck, in JSON.
 	Schema *string `json:"schema,omitempty"`
+	// OnlyDataKey asks for an error unless the site can do without every other key.
+	OnlyDataKey *int `json:"onlyDataKey,omitempty"`
 }
 
 // Import adds a graph's accounts and follows.

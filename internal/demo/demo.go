@@ -27,7 +27,8 @@ type Community struct {
 	Secret []byte // The password comes from it, so no two sites share one.
 }
 
-func (c Community) password() string { return "demo-" + hex.EncodeToString(c.Secret[:6]) }
+// Password returns that of every demo account.
+func Password(secret []byte) string { return "demo-" + hex.EncodeToString(secret[:6]) }
 
 // Seed adds the community, unless any of its handles was there already.
 func (c Community) Seed(ctx context.Context) error {
@@ -39,7 +40,7 @@ func (c Community) Seed(ctx context.Context) error {
 	if taken, err := c.Users.Resolve(ctx, handles); err != nil || len(taken) > 0 {
 		return err
 	}
-	ids, _, err := c.Users.Import(ctx, handles, c.password(), func(int) {})
+	ids, _, err := c.Users.Import(ctx, handles, Password(c.Secret), func(int) {})
 	if err != nil {
 		return err
 	}
@@ -139,5 +140,5 @@ Demo login  %[2]s / %[3]s
    { homeFeed(first: 5) { edges { node { post { text author { handle } } } } } }
    subscription { homeFeedEvents { kind item { post { text author { handle } } } } }
 
-`, url, visitor, c.password())
+`, url, visitor, Password(c.Secret))
 }

@@ -2,8 +2,19 @@ package events
 
 import "tidings/internal/id"
 
-// UserChanged says that an account was made, or its profile edited. The entity is the account.
+// UserChanged says that an account was made, or changed. The entity is the account.
 type UserChanged struct {
+	UserID id.ID `json:"userId"`
+}
+
+// LinkRequested says that a link is to be mailed to an account. The entity is the account.
+type LinkRequested struct {
+	UserID  id.ID  `json:"userId"`
+	Purpose string `json:"purpose"`
+}
+
+// AccountClosed says that an account's owner has deleted it. The entity is the account.
+type AccountClosed struct {
 	UserID id.ID `json:"userId"`
 }
 
@@ -58,6 +69,8 @@ type MediaChanged struct {
 }
 
 func (UserChanged) eventType() string   { return "user.changed" }
+func (LinkRequested) eventType() string { return "link.requested" }
+func (AccountClosed) eventType() string { return "account.closed" }
 func (FollowChanged) eventType() string { return "follow.changed" }
 func (BlockChanged) eventType() string  { return "block.changed" }
 func (PostChanged) eventType() string   { return "post.changed" }

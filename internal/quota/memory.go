@@ -2,16 +2,18 @@ package quota
 
 import (
 	"context"
+	"maps"
 	"sync"
 	"time"
 )
 
-// Memory is the Ledger of one process. It keeps every account, so they must not be callers' to make up.
+// Memory is the Ledger of one process. It forgets closed windows.
 type Memory struct {
 	now func() time.Time
 
 	mu      sync.Mutex
 	windows map[string]window
+	pruneAt int // The number of windows at which to look for closed ones.
 }
 
 type window struct {
@@ -30,6 +32,10 @@ func (m *Memory) Spend(_ context.Context, account string, policy Policy, points 
 	now, w := m.now(), m.windows[account]
 	if w.length != policy.Window || !now.Before(w.closes) {
 		w = window{length: policy.Window, closes: now.Add(policy.Window)}
+	}
+	if len(m.windows) > m.pruneAt {
+		maps.DeleteFunc(m.windows, func(_ string, w window) bool { return !now.Before(w.closes) })
+		m.pruneAt = 2 * len(m.windows)
 	}
 	granted := points <= policy.Points-w.spent
 	if granted {

@@ -25,7 +25,8 @@ type Balance struct {
 
 // Ledger keeps what each account has spent.
 type Ledger interface {
-	// Spend takes the points, or none if too few remain. A policy with another Window starts afresh.
+	// Spend takes the points, or none if too few remain; negative points are given back. A policy
+	// with another Window starts afresh.
 	Spend(ctx context.Context, account string, policy Policy, points int) (Balance, error)
 }
 

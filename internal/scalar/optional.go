@@ -17,3 +17,12 @@ func Change[T any](field graphql.Omittable[*T]) *T {
 	}
 	return new(OrZero(field.Value()))
 }
+
+// OrNil returns null for the zero value.
+func OrNil[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}

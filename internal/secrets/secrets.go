@@ -1,78 +1,56 @@
-// Package secrets owns the one secret of a site, and the keys that derive from it.
+// Package secrets owns the one file of a site's secrets, and the keys that derive from it.
 package secrets
 
 import (
 	"crypto/hkdf"
 	"crypto/rand"
 	"crypto/sha256"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"time"
 )
 
-const (
-	format   = 1
-	keyBytes = 32
-)
+const keyBytes = 32
 
 // Purpose tells keys apart. Its text goes into the key, so it must never change.
 type Purpose string
 
 // The purposes.
 const (
-	AccessTokens Purpose = "access tokens"
-	MediaURLs    Purpose = "media urls"
-	DemoPassword Purpose = "demo password"
+	AccessTokens  Purpose = "access tokens"
+	MediaURLs     Purpose = "media urls"
+	DemoPassword  Purpose = "demo password"
+	RefreshTokens Purpose = "refresh tokens"
+	MailedLinks   Purpose = "mailed links"
+	LookUpIndex   Purpose = "look-up index"
+	OAuthState    Purpose = "oauth state"
+	SigningKeys   Purpose = "signing keys"
+	ExportURLs    Purpose = "export urls"
+	firstDataKey  Purpose = "data key 0"
 )
 
 // Secrets is the content of the secrets file.
 type Secrets struct {
 	Format int    `json:"format"`
 	Root   []byte `json:"root"`
+	// Rotated are the keys that encrypt stored values, oldest first. Until the first rotation there
+	// are none, and one derives from Root.
+	Rotated []DataKey `json:"dataKeys,omitempty"`
 }
 
-// Ensure reads the file, first making it if there is none. Processes that start together agree on one.
-func Ensure(path string) (Secrets, error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		if err := create(path); err != nil {
-			return Secrets{}, fmt.Errorf("create %s: %w", path, err)
-		}
-	}
-	return Load(path)
+// DataKey encrypts stored values. It decrypts from the moment that a process knows of it, and
+// encrypts only from From, by when every process should.
+type DataKey struct {
+	ID     int       `json:"id"`
+	Secret []byte    `json:"secret"`
+	From   time.Time `json:"from"`
 }
 
-// Load reads a file that exists.
-func Load(path string) (Secrets, error) {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return Secrets{}, err
-	}
-	var s Secrets
-	if json.Unmarshal(content, &s) != nil || s.Format != format || len(s.Root) != keyBytes {
-		return Secrets{}, fmt.Errorf("%s is not a secrets file of format %d", path, format)
-	}
-	return s, nil
-}
+// New returns fresh secrets.
+func New() Secrets { return Secrets{Format: firstFormat, Root: random()} }
 
-func create(path string) error {
-	s := Secrets{Format: format, Root: make([]byte, keyBytes)}
-	_, _ = rand.Read(s.Root) // It never fails.
-	draft, err := os.CreateTemp(filepath.Dir(path), ".secrets-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	if err := errors.Join(json.NewEncoder(draft).Encode(s), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	// Unlike a rename, a link never replaces what another process has just made.
-	if err := os.Link(draft.Name(), path); !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return nil
+func random() []byte {
+	secret := make([]byte, keyBytes)
+	_, _ = rand.Read(secret) // It never fails.
+	return secret
 }
 
 // Key returns the 32-byte key for a purpose.
@@ -82,4 +60,25 @@ func (s Secrets) Key(purpose Purpose) []byte {
 		panic(err) // Only a longer key could fail.
 	}
 	return key
+}
+
+// DataKeys returns at least one key, oldest first.
+func (s Secrets) DataKeys() []DataKey {
+	if len(s.Rotated) == 0 {
+		return []DataKey{{Secret: s.Key(firstDataKey)}}
+	}
+	return s.Rotated
+}
+
+// Rotate returns the secrets with one more data key.
+func (s Secrets) Rotate(from time.Time) Secrets {
+	keys := s.DataKeys()
+	s.Format, s.Rotated = rotatedFormat, append(keys[:len(keys):len(keys)], DataKey{keys[len(keys)-1].ID + 1, random(), from.UTC()})
+	return s
+}
+
+// Retire returns the secrets with only their newest data key.
+func (s Secrets) Retire() Secrets {
+	s.Rotated = s.Rotated[max(0, len(s.Rotated)-1):]
+	return s
 }

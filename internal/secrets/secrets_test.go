@@ -18,7 +18,7 @@ func TestProcessesThatStartTogetherShareOnePrivateSecret(t *testing.T) {
 	for i := range loaded {
 		starts.Go(func() {
 			var err error
-			loaded[i], err = secrets.Ensure(path)
+			loaded[i], err = secrets.File{Path: path}.Ensure()
 			assert.NoError(t, err)
 		})
 	}
@@ -36,6 +36,6 @@ func TestProcessesThatStartTogetherShareOnePrivateSecret(t *testing.T) {
 func TestADamagedFileIsNotReplaced(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "secrets.json")
 	require.NoError(t, os.WriteFile(path, []byte(`{"format": 1}`), 0o600))
-	_, err := secrets.Ensure(path)
+	_, err := secrets.File{Path: path}.Ensure()
 	assert.ErrorContains(t, err, "not a secrets file")
 }

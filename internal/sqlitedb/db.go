@@ -39,7 +39,8 @@ func Open(ctx context.Context, path string, options Options) (*DB, error) {
 		return nil, err
 	}
 	// synchronous=FULL syncs the log at every commit, which is what makes an acknowledged write durable.
-	writers, err := connect(path, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)", "journal_size_limit(67108864)")
+	// secure_delete overwrites what is deleted or replaced, which would otherwise stay in free space.
+	writers, err := connect(path, "journal_mode(WAL)", "synchronous(FULL)", "secure_delete(ON)", "foreign_keys(ON)", "journal_size_limit(67108864)")
 	if err != nil {
 		return nil, err
 	}

@@ -63,12 +63,12 @@ func (s *Site) RestartUncached() {
 
 func (s *Site) start(ctx context.Context, address string, flags []string) {
 	s.t.Helper()
-	listener, url, err := app.Listen(address)
+	listener, url, err := app.Listen(address, config.ServerTLS{})
 	require.NoError(s.t, err)
 	cfg, err := config.Parse(slices.Concat([]string{"--no-rate-limits", "--public-url", url}, s.Flags, flags)...)
 	require.NoError(s.t, err)
 	log := slog.New(slog.NewTextHandler(s.t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	site, err := app.Open(ctx, cfg, app.Options{Log: log, Now: s.now, OnStoreCall: s.count})
+	site, err := app.Open(ctx, cfg, app.Options{Log: log, Out: io.Discard, Now: s.now, OnStoreCall: s.count})
 	require.NoError(s.t, err)
 
 	ctx, cancel := context.WithCancel(ctx)

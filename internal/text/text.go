@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
+	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
 	"tidings/internal/fault"
@@ -46,6 +47,15 @@ func Handle(typed string) string {
 
 // HandleKey returns the form under which all spellings of a handle are one.
 func HandleKey(typed string) string { return strings.ToLower(Handle(typed)) }
+
+// Caseless returns the form under which all letter cases and Unicode forms of a text are one.
+func Caseless(s string) string { return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(s))) }
+
+// Label makes one line of at most that many code points out of text that nobody can be asked to mend.
+func Label(s string, most int) string {
+	runes := []rune(strings.Join(strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
+	return string(runes[:min(len(runes), most)])
+}
 
 // InHandle reports whether a handle may hold r. Handles are ASCII so that none can pass for another.
 func InHandle(r rune) bool {

@@ -12,6 +12,8 @@ import (
 	"tidings/internal/text"
 	"tidings/loaders"
 	"tidings/subgraphs/users"
+	"tidings/subgraphs/users/moderation"
+	"tidings/subgraphs/users/personal"
 )
 
 // Visible tells which of some objects of another subgraph the viewer may see.
@@ -22,49 +24,54 @@ type Nodes struct {
 	Posts, Media, Notifications Visible
 }
 
-// Schema returns the executable subgraph.
-func Schema(service *users.Service, nodes Nodes) graphql.ExecutableSchema {
-	return graph.NewExecutableSchema(graph.Config{Resolvers: &root{service: service, nodes: nodes}})
+// Services are what the resolvers call.
+type Services struct {
+	Users      *users.Service
+	Moderation *moderation.Service
+	Personal   *personal.Service
+	Nodes      Nodes
 }
 
-type root struct {
-	service *users.Service
-	nodes   Nodes
+// Schema returns the executable subgraph.
+func Schema(services Services) graphql.ExecutableSchema {
+	return graph.NewExecutableSchema(graph.Config{Resolvers: &root{services}})
 }
+
+type root struct{ Services }
 
 func (r *root) Query() graph.QueryResolver       { return query{r} }
 func (r *root) Mutation() graph.MutationResolver { return mutation{r} }
 func (r *root) Entity() graph.EntityResolver     { return entity{r} }
-func (r *root) User() graph.UserResolver         { return user{} }
+func (r *root) User() graph.UserResolver         { return user{r} }
 
 type query struct{ *root }
 
 func (q query) Me(ctx context.Context) (*users.User, error) {
-	return loaders.One(ctx, auth.From(ctx).UserID, loaders.AsViewer(q.service.Users))
+	return loaders.One(ctx, auth.From(ctx).UserID, loaders.AsViewer(q.Users.Users))
 }
 
 func (q query) User(ctx context.Context, handle string) (*users.User, error) {
-	ids, err := q.service.Resolve(ctx, []string{handle})
+	ids, err := q.Users.Resolve(ctx, []string{handle})
 	if err != nil {
 		return nil, err
 	}
-	return loaders.One(ctx, ids[text.HandleKey(handle)], loaders.AsViewer(q.service.Users))
+	return loaders.One(ctx, ids[text.HandleKey(handle)], loaders.AsViewer(q.Users.Users))
 }
 
 func (q query) Node(ctx context.Context, nodeID id.ID) (users.Node, error) {
 	switch nodeID.Kind() {
 	case id.User:
-		found, err := loaders.One(ctx, nodeID, loaders.AsViewer(q.service.Users))
+		found, err := loaders.One(ctx, nodeID, loaders.AsViewer(q.Users.Users))
 		if found == nil {
 			return nil, err
 		}
 		return found, nil
 	case id.Post:
-		return reference(ctx, q.nodes.Posts, nodeID, &graph.Post{ID: nodeID})
+		return reference(ctx, q.Nodes.Posts, nodeID, &graph.Post{ID: nodeID})
 	case id.Media:
-		return reference(ctx, q.nodes.Media, nodeID, &graph.Media{ID: nodeID})
+		return reference(ctx, q.Nodes.Media, nodeID, &graph.Media{ID: nodeID})
 	case id.Notification:
-		return reference(ctx, q.nodes.Notifications, nodeID, &graph.Notification{ID: nodeID})
+		return reference(ctx, q.Nodes.Notifications, nodeID, &graph.Notification{ID: nodeID})
 	default:
 		return nil, nil
 	}
@@ -81,10 +88,10 @@ func reference(ctx context.Context, visible Visible, nodeID id.ID, node users.No
 type entity struct{ *root }
 
 func (e entity) FindManyUserByIDs(ctx context.Context, keys []*graph.UserByIDsInput) ([]*users.User, error) {
-	return loaders.Entities(ctx, keys, func(k *graph.UserByIDsInput) id.ID { return k.ID }, loaders.AsViewer(e.service.Users))
+	return loaders.Entities(ctx, keys, func(k *graph.UserByIDsInput) id.ID { return k.ID }, loaders.AsViewer(e.Users.Users))
 }
 
-type user struct{}
+type user struct{ *root }
 
 func (user) Avatar(_ context.Context, u *users.User) (*graph.Media, error) {
 	if u.AvatarID == "" {

@@ -15,6 +15,8 @@ var ErrMediaTaken = errors.New("media is attached to another post")
 // Store keeps posts and reactions. A write that changes something commits its event with it, at
 // the entity's new version, which starts at 1. A post's position in every list is the key of its ID.
 type Store interface {
+	PersonalStore
+
 	// CreatePost adds the post and returns its ID, unless its author has used the idempotency key
 	// before: then it returns that post's ID. An empty key is none.
 	CreatePost(ctx context.Context, post *Post, key string, event events.Event) (id.ID, error)

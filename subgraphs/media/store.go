@@ -10,6 +10,8 @@ import (
 // Store keeps what is known of uploads. A write commits its event with it, at the media's new
 // version, which starts at 1. A write that finds nothing to change commits no event.
 type Store interface {
+	PersonalStore
+
 	// Create adds media.
 	Create(ctx context.Context, m Media, event events.Event) error
 	// Finish replaces the content of media that is still Processing. It reports whether the media

@@ -11,6 +11,8 @@ import (
 // position follows from its acts. So no call needs a transaction over several records: one that
 // fails half way is made again, and must then finish the work.
 type Store interface {
+	PersonalStore
+
 	// Record stores each act, unless its post was removed or that actor's act in that notification
 	// is there at the same or a higher version. An act keeps the position of its first version.
 	// That comes from place, called as late as can be so that positions follow the order of commits.

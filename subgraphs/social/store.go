@@ -17,6 +17,8 @@ var ErrBlocked = errors.New("a block stands between the accounts")
 // leads from it. A write that changes an edge commits its event at that version; one that changes
 // nothing commits none. A follow and a block never stand between the same two accounts.
 type Store interface {
+	PersonalStore
+
 	Follow(ctx context.Context, edge Edge, event events.Event) error
 	Unfollow(ctx context.Context, edge Edge, event events.Event) error
 	// Block also ends the follows in both directions, each with its own event.

@@ -9,10 +9,13 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/crypto/argon2"
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/text/unicode/norm"
+
+	"tidings/internal/fault"
 )
 
 // cost is the argon2id parameters of one hash. Each hash records its own, so they can be raised.
@@ -29,6 +32,14 @@ const (
 
 // currentCost is OWASP's minimum for argon2id.
 func currentCost() cost { return cost{memoryKiB: 19 * 1024, passes: 2, lanes: 1} }
+
+func checkPassword(field, password string) error {
+	const shortest, longest = 8, 256
+	if n := utf8.RuneCountInString(password); n < shortest || n > longest {
+		return fault.Invalid(field, "%s must be %d to %d characters long", field, shortest, longest)
+	}
+	return nil
+}
 
 // passwords hashes one password for each core at a time, which bounds the memory that it takes.
 type passwords struct{ slots *semaphore.Weighted }

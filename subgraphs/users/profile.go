@@ -41,10 +41,13 @@ func (s *Service) UpdateProfile(ctx context.Context, viewer auth.Viewer, change 
 	if err := s.deps.Store.UpdateProfile(ctx, user.ID, change, events.New(s.deps.IDs, events.UserChanged{UserID: user.ID})); err != nil {
 		return nil, err
 	}
-	return s.own(ctx, user.ID)
+	if user, err = s.own(ctx, user.ID); err == nil {
+		user.Shown = extent(viewer, user.ID)
+	}
+	return user, err
 }
 
-// own returns an account as its owner sees it.
+// own returns the account of a viewer who has been admitted.
 func (s *Service) own(ctx context.Context, user id.ID) (*User, error) {
 	users, err := s.deps.Store.Users(ctx, []id.ID{user})
 	if err == nil && users[user] == nil {

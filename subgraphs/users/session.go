@@ -9,70 +9,38 @@ import (
 	"tidings/internal/device"
 	"tidings/internal/fault"
 	"tidings/internal/id"
+	"tidings/internal/page"
+	"tidings/internal/text"
 )
 
-// Admit refuses the viewer of an access token whose login session has ended.
-func (s *Service) Admit(ctx context.Context, viewer auth.Viewer) error {
-	session, err := s.liveSession(ctx, viewer.SessionID)
-	if err != nil || session == nil {
-		return cmp.Or(err, errSessionEnded())
-	}
-	return nil
+const (
+	maxSessionName = 200
+	maxResumeBytes = 4 << 10
+)
+
+// Session is one sign-in on one device.
+type Session struct {
+	ID     id.ID
+	UserID id.ID
+	Epoch  int64 // The account's, when it began.
+	Name   string
+	// ClientID is the OAuth client that the session was granted to, if it was.
+	ClientID id.ID
+	Scope    auth.Scope
+	Device   device.Device
+	Resume   string // Whatever its client wants to find again.
+	Refresh  Refresh
 }
 
-func errSessionEnded() error {
-	return fault.New(fault.Unauthenticated, "this login session has ended: sign in again")
+// Refresh is the state of a session's refresh token. Its times are kept to the millisecond.
+type Refresh struct {
+	Hash         string
+	PreviousHash string    // Of the token that was traded for this one.
+	RotatedAt    time.Time // When that token was first traded.
+	ExpiresAt    time.Time
 }
 
-// WhileSignedIn returns a context that ends, with the reason as its cause, when the viewer's token
-// expires or their login session ends. It is for connections that outlast a request.
-func (s *Service) WhileSignedIn(ctx context.Context, viewer auth.Viewer, expiry time.Time) context.Context {
-	return auth.While(ctx, s.deps.Bus, sessionTopic(viewer.SessionID), func() (time.Duration, error) {
-		return expiry.Sub(s.deps.Now()), s.Admit(ctx, viewer)
-	})
-}
-
-func sessionTopic(session id.ID) string { return "session/" + string(session) }
-
-// SignOut ends the viewer's login session.
-func (s *Service) SignOut(ctx context.Context, viewer auth.Viewer) error {
-	if err := viewer.Require(); err != nil {
-		return err
-	}
-	return s.endSession(ctx, viewer.SessionID)
-}
-
-func (s *Service) endSession(ctx context.Context, session id.ID) error {
-	if err := s.deps.Sessions.DeleteSession(ctx, session); err != nil {
-		return err
-	}
-	return s.deps.Bus.Signal(context.WithoutCancel(ctx), sessionTopic(session))
-}
-
-// SetDevice replaces what the viewer's login session knows of its device.
-func (s *Service) SetDevice(ctx context.Context, viewer auth.Viewer, d device.Device) error {
-	if err := cmp.Or(viewer.Require(), d.Validate()); err != nil {
-		return err
-	}
-	return s.deps.Sessions.SetDevice(ctx, viewer.SessionID, d)
-}
-
-// Device returns what the viewer's login session knows of its device.
-func (s *Service) Device(ctx context.Context, viewer auth.Viewer) (device.Device, error) {
-	if !viewer.SignedIn() {
-		return device.Device{}, nil
-	}
-	session, err := s.liveSession(ctx, viewer.SessionID)
-	if session == nil {
-		return device.Device{}, err
-	}
-	return session.Device, nil
-}
-
-// Sweep forgets the login sessions that have expired.
-func (s *Service) Sweep(ctx context.Context) error {
-	return s.deps.Sessions.DeleteExpired(ctx, s.deps.Now())
-}
+func (s *Session) heldBy(user *User) bool { return user.Standing == Active && user.Epoch == s.Epoch }
 
 func (s *Service) liveSession(ctx context.Context, sessionID id.ID) (*Session, error) {
 	session, err := s.deps.Sessions.Session(ctx, sessionID)
@@ -80,4 +48,65 @@ func (s *Service) liveSession(ctx context.Context, sessionID id.ID) (*Session, e
 		return nil, err
 	}
 	return session, nil
+}
+
+// CurrentSession returns the viewer's login session, or nil if they have none.
+func (s *Service) CurrentSession(ctx context.Context, viewer auth.Viewer) (*Session, error) {
+	if !viewer.SignedIn() || viewer.SessionID == "" {
+		return nil, nil
+	}
+	return s.liveSession(ctx, viewer.SessionID)
+}
+
+// Sessions returns a page of the viewer's live sessions, newest first.
+func (s *Service) Sessions(ctx context.Context, viewer auth.Viewer, request page.Request) (page.Page[*Session], error) {
+	if err := viewer.RequireOwner(); err != nil {
+		return page.Page[*Session]{}, err
+	}
+	user, err := s.own(ctx, viewer.UserID)
+	if err != nil {
+		return page.Page[*Session]{}, err
+	}
+	live := map[id.ID]*Session{}
+	read := func(ctx context.Context, queries []page.Query) ([][]page.Entry, error) {
+		sessions, err := s.deps.Sessions.SessionsOf(ctx, queries[0])
+		entries := make([]page.Entry, len(sessions))
+		for i, session := range sessions {
+			entries[i] = page.Entry{Position: string(session.ID), ID: session.ID}
+			if session.heldBy(user) && s.deps.Now().Before(session.Refresh.ExpiresAt) {
+				live[session.ID] = &session
+			}
+		}
+		return [][]page.Entry{entries}, err
+	}
+	return page.Fill(ctx, user.ID, request, read, page.ByID(func(context.Context, []id.ID) (map[id.ID]*Session, error) { return live, nil }))
+}
+
+// SetDevice replaces what the viewer's login session knows of its device.
+func (s *Service) SetDevice(ctx context.Context, viewer auth.Viewer, d device.Device) error {
+	if err := cmp.Or(requireSession(viewer), d.Validate()); err != nil {
+		return err
+	}
+	return s.deps.Sessions.SetDevice(ctx, viewer.SessionID, d)
+}
+
+// Device returns what the viewer's login session knows of its device.
+func (s *Service) Device(ctx context.Context, viewer auth.Viewer) (device.Device, error) {
+	session, err := s.CurrentSession(ctx, viewer)
+	return cmp.Or(session, new(Session)).Device, err
+}
+
+// SetResume replaces what the viewer's client has left with its login session.
+func (s *Service) SetResume(ctx context.Context, viewer auth.Viewer, state string) error {
+	if err := cmp.Or(requireSession(viewer), text.Limit{Characters: maxResumeBytes, Bytes: maxResumeBytes}.Check("state", state)); err != nil {
+		return err
+	}
+	return s.deps.Sessions.SetResume(ctx, viewer.SessionID, state)
+}
+
+func requireSession(viewer auth.Viewer) error {
+	if viewer.SignedIn() && viewer.SessionID == "" {
+		return fault.New(fault.Forbidden, "a token from an outside issuer has no login session here")
+	}
+	return viewer.Require()
 }

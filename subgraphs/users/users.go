@@ -1,4 +1,4 @@
-// Package users owns accounts: profiles, passwords and login sessions.
+// Package users owns accounts: profiles, credentials and login sessions.
 package users
 
 import (
@@ -7,9 +7,13 @@ import (
 
 	"tidings/internal/auth"
 	"tidings/internal/bus"
+	"tidings/internal/events"
 	"tidings/internal/id"
+	"tidings/internal/mail"
+	"tidings/internal/quota"
 	"tidings/internal/relation"
 	"tidings/internal/text"
+	"tidings/internal/vault"
 )
 
 // User is an account's profile.
@@ -18,9 +22,41 @@ type User struct {
 	Handle      string
 	DisplayName string
 	Bio         string
-	Email       *string
 	AvatarID    id.ID
-	Version     int64
+	// StoredEmail is sealed, and Service.Email reads it. It and the next two are only its owner's to know.
+	StoredEmail   string
+	EmailVerified bool
+	TwoFactor     bool
+	Role          auth.Role
+	Standing      Standing
+	// Epoch rises to end every login session in one write.
+	Epoch   int64
+	Version int64
+	// Shown is how much of this the viewer may be shown. It is not stored.
+	Shown Extent
+}
+
+// Extent is a part of an account. Each includes those before it.
+type Extent int
+
+// The extents.
+const (
+	Profile Extent = iota
+	WithEmail
+	Whole
+)
+
+func extent(viewer auth.Viewer, user id.ID) Extent {
+	switch {
+	case viewer.UserID != user:
+		return Profile
+	case viewer.ClientID == "":
+		return Whole
+	case viewer.Scope.Has("email"):
+		return WithEmail
+	default:
+		return Profile
+	}
 }
 
 // CreatedAt returns when the account was made.
@@ -41,6 +77,19 @@ type Photos interface {
 	CheckUsable(ctx context.Context, owner id.ID, field string, media []id.ID) error
 }
 
+// Settings are what a site's operator has chosen.
+type Settings struct {
+	// BaseURL is the site's, with no slash at its end.
+	BaseURL string
+	// BarredPassword, if there is one, signs in to no account.
+	BarredPassword string
+}
+
+// Keys sign what this subgraph hands out or indexes.
+type Keys struct {
+	Refresh, Links, Index vault.Signer
+}
+
 // Deps is what a Service needs.
 type Deps struct {
 	Store     Store
@@ -48,6 +97,11 @@ type Deps struct {
 	Relations relation.Reader
 	Photos    Photos
 	Tokens    *auth.Tokens
+	Vault     *vault.Vault
+	Keys      Keys
+	Mail      mail.Sender  // Nil if the site sends none.
+	Failures  quota.Ledger // Nil if failed logins are not throttled.
+	Settings  Settings
 	Bus       bus.Bus
 	IDs       *id.Source
 	Now       func() time.Time
@@ -62,6 +116,14 @@ type Service struct {
 // New returns a Service.
 func New(deps Deps) *Service { return &Service{deps: deps, passwords: newPasswords()} }
 
+// Mailer is the name of the consumer that sends mail.
+const Mailer = "users.mail"
+
+// Consumers returns the handlers of this subgraph's events.
+func (s *Service) Consumers() []events.Consumer {
+	return []events.Consumer{{Name: Mailer, Concurrency: 4, Handlers: []events.Handler{events.On(s.mailLink)}}}
+}
+
 // Users returns the accounts that the viewer may look up.
 func (s *Service) Users(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]*User, error) {
 	users, err := s.deps.Store.Users(ctx, ids)
@@ -73,11 +135,10 @@ func (s *Service) Users(ctx context.Context, viewer auth.Viewer, ids []id.ID) (m
 		return nil, err
 	}
 	for userID, user := range users {
-		if !relations[userID].Reachable() {
+		if user.Standing != Active || !relations[userID].Reachable() {
 			delete(users, userID)
-		} else if userID != viewer.UserID {
-			user.Email = nil
 		}
+		user.Shown = extent(viewer, userID)
 	}
 	return users, nil
 }
@@ -91,10 +152,15 @@ func (s *Service) Resolve(ctx context.Context, handles []string) (map[string]id.
 	return s.deps.Store.Resolve(ctx, keys)
 }
 
-// Exists reports whether there is such an account, whoever is asking.
+// Read returns accounts in any standing. Nothing that it returns may reach a viewer unchecked.
+func (s *Service) Read(ctx context.Context, ids []id.ID) (map[id.ID]*User, error) {
+	return s.deps.Store.Users(ctx, ids)
+}
+
+// Exists reports whether there is such an account in good standing, whoever is asking.
 func (s *Service) Exists(ctx context.Context, user id.ID) (bool, error) {
 	users, err := s.deps.Store.Users(ctx, []id.ID{user})
-	return len(users) > 0, err
+	return users[user] != nil && users[user].Standing == Active, err
 }
 
 // Avatars returns those of the media that are someone's profile picture.

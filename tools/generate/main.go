@@ -30,7 +30,7 @@ func generate(name string) error {
 	if err != nil {
 		return err
 	}
-	cfg.SchemaFilename = append(cfg.SchemaFilename, path.Join("subgraphs", name, "schema.graphqls"))
+	cfg.SchemaFilename = append(cfg.SchemaFilename, path.Join("subgraphs", name, "*.graphqls"))
 	cfg.Sources = nil
 	if err := config.CompleteConfig(cfg); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"tidings/internal/cache"
 	"tidings/internal/device"
 	"tidings/internal/id"
+	"tidings/internal/page"
 	"tidings/subgraphs/users"
 )
 
@@ -20,7 +21,7 @@ func Sessions(inner users.SessionStore, c *cache.Cache) users.SessionStore {
 		session, err := inner.Session(ctx, ids[0]) // Sessions are only read one at a time.
 		return map[id.ID]*users.Session{ids[0]: session}, err
 	}
-	return &sessions{inner: inner, table: cache.Table[users.Session]{Cache: c, Kind: id.Session, Format: 1, Load: load}}
+	return &sessions{inner: inner, table: cache.Table[users.Session]{Cache: c, Kind: id.Session, Format: 2, Load: load}}
 }
 
 type sessions struct {
@@ -46,6 +47,10 @@ func (s *sessions) Session(ctx context.Context, sessionID id.ID) (*users.Session
 	return session, err
 }
 
+func (s *sessions) SessionsOf(ctx context.Context, query page.Query) ([]users.Session, error) {
+	return s.inner.SessionsOf(ctx, query)
+}
+
 // Rotate replaces the copy after a refusal too, so that a caller who tries again reads the truth.
 func (s *sessions) Rotate(ctx context.Context, session id.ID, from string, next users.Refresh) (bool, error) {
 	defer s.table.Changed(ctx, session)
@@ -55,6 +60,11 @@ func (s *sessions) Rotate(ctx context.Context, session id.ID, from string, next 
 func (s *sessions) SetDevice(ctx context.Context, session id.ID, d device.Device) error {
 	defer s.table.Changed(ctx, session)
 	return s.inner.SetDevice(ctx, session, d)
+}
+
+func (s *sessions) SetResume(ctx context.Context, session id.ID, state string) error {
+	defer s.table.Changed(ctx, session)
+	return s.inner.SetResume(ctx, session, state)
 }
 
 // DeleteSession outlasts a caller that hangs up. An abandoned delete could commit after its purge,

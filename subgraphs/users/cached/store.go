@@ -13,7 +13,7 @@ import (
 // Store returns the store with its profiles cached. An import caches nothing, since most of its
 // accounts will not be read soon.
 func Store(inner users.Store, c *cache.Cache) users.Store {
-	return store{inner, cache.Table[users.User]{Cache: c, Kind: id.User, Format: 1, Load: inner.Users}}
+	return store{inner, cache.Table[users.User]{Cache: c, Kind: id.User, Format: 2, Load: inner.Users}}
 }
 
 type store struct {
@@ -32,6 +32,21 @@ func (s store) Create(ctx context.Context, account users.Registration) error {
 func (s store) UpdateProfile(ctx context.Context, user id.ID, change users.ProfileChange, event events.Event) error {
 	defer s.profiles.Changed(ctx, user)
 	return s.Store.UpdateProfile(ctx, user, change, event)
+}
+
+// Save outlasts a caller that hangs up, as DeleteSession does: it may be ending every session.
+func (s store) Save(ctx context.Context, account users.Account, caused ...events.Event) (bool, error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
+	defer cancel()
+	defer s.profiles.Changed(ctx, account.ID)
+	return s.Store.Save(ctx, account, caused...)
+}
+
+func (s store) Delete(ctx context.Context, user id.ID) error {
+	if err := s.Store.Delete(ctx, user); err != nil {
+		return err
+	}
+	return s.profiles.Cache.Purge(ctx, id.User, user)
 }
 
 func (s store) Users(ctx context.Context, ids []id.ID) (map[id.ID]*users.User, error) {

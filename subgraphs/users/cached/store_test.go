@@ -43,7 +43,9 @@ func TestAnEditWhoseWriterDiedIsPurgedByItsEvent(t *testing.T) {
 		store, ids := cached.Store(inner, c), id.NewSource(time.Now)
 		changed := func() events.Event { return events.New(ids, events.UserChanged{UserID: "usr_1"}) }
 		bio := func() string { return contract.Must(store.Users(ctx, []id.ID{"usr_1"}))(t)["usr_1"].Bio }
-		require.NoError(t, store.Create(ctx, users.Registration{User: users.User{ID: "usr_1", Handle: "sam"}, HandleKey: "sam", Event: changed()}))
+		require.NoError(t, store.Create(ctx, users.Registration{
+			Account: users.Account{User: users.User{ID: "usr_1", Handle: "sam"}}, HandleKey: "sam", Events: []events.Event{changed()},
+		}))
 		require.NoError(t, inner.UpdateProfile(ctx, "usr_1", users.ProfileChange{Bio: new("Birder")}, changed()))
 		require.Empty(t, bio(), "the profile was cached as it was made")
 

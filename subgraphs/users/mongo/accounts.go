@@ -11,22 +11,6 @@ import (
 	"tidings/subgraphs/users"
 )
 
-type account struct {
-	Profile      profile `bson:",inline"`
-	PasswordHash string  `bson:"passwordHash"`
-}
-
-// profile is the stored form of users.User.
-type profile struct {
-	ID          id.ID   `bson:"_id"`
-	Handle      string  `bson:"handle"`
-	DisplayName string  `bson:"displayName"`
-	Bio         string  `bson:"bio"`
-	Email       *string `bson:"email,omitempty"`
-	AvatarID    id.ID   `bson:"avatar"`
-	Version     int64   `bson:"version"`
-}
-
 // Create implements users.Store.
 func (s *Store) Create(ctx context.Context, r users.Registration) error {
 	return s.Commit(ctx, func(ctx context.Context) ([]events.Event, error) {
@@ -76,12 +60,12 @@ func (s *Store) insert(ctx context.Context, registrations ...users.Registration)
 	var logins []login
 	for _, r := range registrations {
 		r.User.Version = 1
-		accounts = append(accounts, account{Profile: profile(r.User), PasswordHash: r.PasswordHash})
+		accounts = append(accounts, stored(r.Account))
 		logins = append(logins, login{Key: r.HandleKey, UserID: r.User.ID, Handle: true})
 		if r.EmailKey != "" {
 			logins = append(logins, login{Key: r.EmailKey, UserID: r.User.ID})
 		}
-		caused = append(caused, r.Event.At(1))
+		caused = append(caused, at(r.Events, 1)...)
 	}
 	if err := s.logins.Insert(ctx, logins...); err != nil {
 		return nil, err
@@ -118,7 +102,7 @@ func (s *Store) Users(ctx context.Context, ids []id.ID) (map[id.ID]*users.User, 
 // Avatars implements users.Store.
 func (s *Store) Avatars(ctx context.Context, media []id.ID) ([]id.ID, error) {
 	// The empty ID would match every account that has no avatar.
-	accounts, err := s.accounts.Find(ctx, bson.M{"avatar": mongodb.In(id.Unique(media))})
+	accounts, err := s.accounts.Find(ctx, bson.M{"avatar": mongodb.In(id.Unique(media)), "standing": bson.M{"$in": bson.A{users.Active, nil}}})
 	return id.Each(accounts, func(a account) id.ID { return a.Profile.AvatarID }), err
 }
 

@@ -32,13 +32,20 @@ func (s *Store) Resolve(ctx context.Context, handleKeys []string) (map[string]id
 	return s.owners(ctx, bson.M{"_id": mongodb.In(handleKeys), "handle": true})
 }
 
-// Credentials implements users.Store. It makes both reads for an unknown login too, so that the time
-// taken does not tell who has an account.
-func (s *Store) Credentials(ctx context.Context, loginKey string) (users.Credentials, error) {
-	l, _, err := s.logins.One(ctx, bson.M{"_id": loginKey})
-	if err != nil {
-		return users.Credentials{}, err
+// Owners implements users.Store.
+func (s *Store) Owners(ctx context.Context, keys []string) (map[string]id.ID, error) {
+	return s.owners(ctx, bson.M{"_id": mongodb.In(keys)})
+}
+
+// replaceEmailKey runs in a transaction. An empty key leaves the account with none.
+func (s *Store) replaceEmailKey(ctx context.Context, user id.ID, key string) error {
+	if err := s.logins.Delete(ctx, bson.M{"user": user, "handle": false}); err != nil || key == "" {
+		return err
 	}
-	a, _, err := s.accounts.One(ctx, bson.M{"_id": l.UserID})
-	return users.Credentials{UserID: a.Profile.ID, PasswordHash: a.PasswordHash}, err
+	if _, taken, err := s.logins.One(ctx, bson.M{"_id": key}); err != nil {
+		return err
+	} else if taken {
+		return users.ErrEmailTaken
+	}
+	return s.logins.Insert(ctx, login{Key: key, UserID: user})
 }

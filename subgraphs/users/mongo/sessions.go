@@ -1,22 +1,38 @@
 package mongo
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
 
+	"tidings/internal/auth"
 	"tidings/internal/device"
 	"tidings/internal/id"
 	"tidings/internal/mongodb"
+	"tidings/internal/page"
 	"tidings/subgraphs/users"
 )
 
 type session struct {
-	ID      id.ID         `bson:"_id"`
-	UserID  id.ID         `bson:"user"`
-	Device  device.Device `bson:"device"`
-	Refresh refresh       `bson:"refresh"`
+	ID       id.ID         `bson:"_id"`
+	UserID   id.ID         `bson:"user"`
+	Epoch    int64         `bson:"epoch"`
+	Name     string        `bson:"name"`
+	ClientID id.ID         `bson:"client"`
+	Scope    auth.Scope    `bson:"scope"`
+	Resume   string        `bson:"resume"`
+	Device   device.Device `bson:"device"`
+	Refresh  refresh       `bson:"refresh"`
+}
+
+func (s session) read() users.Session {
+	return users.Session{
+		ID: s.ID, UserID: s.UserID, Epoch: s.Epoch, Name: s.Name, ClientID: s.ClientID, Scope: s.Scope,
+		Resume: s.Resume, Device: s.Device, Refresh: users.Refresh(s.Refresh),
+	}
 }
 
 // refresh is the stored form of users.Refresh.
@@ -28,8 +44,8 @@ type refresh struct {
 }
 
 // CreateSession implements users.SessionStore.
-func (s *Store) CreateSession(ctx context.Context, created users.Session) error {
-	return s.sessions.Insert(ctx, session{ID: created.ID, UserID: created.UserID, Device: created.Device, Refresh: refresh(created.Refresh)})
+func (s *Store) CreateSession(ctx context.Context, c users.Session) error {
+	return s.sessions.Insert(ctx, session{c.ID, c.UserID, c.Epoch, c.Name, c.ClientID, c.Scope, c.Resume, c.Device, refresh(c.Refresh)})
 }
 
 // Session implements users.SessionStore.
@@ -38,7 +54,18 @@ func (s *Store) Session(ctx context.Context, sessionID id.ID) (*users.Session, e
 	if !found {
 		return nil, err
 	}
-	return &users.Session{ID: stored.ID, UserID: stored.UserID, Device: stored.Device, Refresh: users.Refresh(stored.Refresh)}, nil
+	return new(stored.read()), nil
+}
+
+// SessionsOf implements users.SessionStore.
+func (s *Store) SessionsOf(ctx context.Context, query page.Query) ([]users.Session, error) {
+	found, err := s.sessions.Find(ctx, bson.M{"user": query.Owner, "_id": bson.M{"$lt": cmp.Or(query.After, "~")}},
+		options.Find().SetSort(bson.M{"_id": -1}).SetLimit(int64(query.Limit)))
+	sessions := make([]users.Session, len(found))
+	for i, session := range found {
+		sessions[i] = session.read()
+	}
+	return sessions, err
 }
 
 // Rotate implements users.SessionStore.
@@ -50,6 +77,11 @@ func (s *Store) Rotate(ctx context.Context, sessionID id.ID, from string, next u
 // SetDevice implements users.SessionStore.
 func (s *Store) SetDevice(ctx context.Context, sessionID id.ID, d device.Device) error {
 	return s.sessions.Update(ctx, mongodb.Update{Filter: bson.M{"_id": sessionID}, Change: bson.M{"$set": bson.M{"device": d}}})
+}
+
+// SetResume implements users.SessionStore.
+func (s *Store) SetResume(ctx context.Context, sessionID id.ID, state string) error {
+	return s.sessions.Update(ctx, mongodb.Update{Filter: bson.M{"_id": sessionID}, Change: bson.M{"$set": bson.M{"resume": state}}})
 }
 
 // DeleteSession implements users.SessionStore.

@@ -37,7 +37,7 @@ type Operation struct {
 
 // NeedsAccount reports whether a root field of a query or subscription answers only those who are signed in.
 func NeedsAccount(field string) bool {
-	return slices.Contains([]string{"blockedUsers", "homeFeed", "homeFeedEvents", "notifications"}, field)
+	return slices.Contains([]string{"blockedUsers", "homeFeed", "homeFeedEvents", "notifications", "sessions"}, field)
 }
 
 // allow refuses an operation that a partner's token with these scopes cannot run.

@@ -12,7 +12,6 @@ import (
 	"tidings/internal/contract"
 	"tidings/internal/sqlitedb"
 	"tidings/internal/sqlitedb/sqlitetest"
-	"tidings/subgraphs/users"
 	"tidings/subgraphs/users/partners"
 	"tidings/subgraphs/users/sqlite"
 )
@@ -25,6 +24,6 @@ func TestAFileFromBeforePartnersKeepsItsAccounts(t *testing.T) {
 		return sqlite.Open(ctx, db)
 	})
 
-	assert.Equal(t, users.Credentials{UserID: "usr_1", PasswordHash: "hash"}, contract.Must(store.Credentials(t.Context(), "ada"))(t))
+	assert.Equal(t, "hash", contract.Must(store.Account(t.Context(), "usr_1"))(t).PasswordHash)
 	assert.NoError(t, store.CreatePartner(t.Context(), partners.Partner{ID: "cli_1", Name: "acme"}))
 }

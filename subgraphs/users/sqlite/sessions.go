@@ -1,25 +1,30 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"tidings/internal/device"
 	"tidings/internal/id"
+	"tidings/internal/page"
 	"tidings/internal/sqlitedb"
 	"tidings/subgraphs/users"
 )
 
-const sessionColumns = "id, user_id, device, refresh_hash, previous_hash, rotated_at, expires_at"
+const sessionColumns = "id, user_id, epoch, name, client_id, scope, resume, device, refresh_hash, previous_hash, rotated_at, expires_at"
 
 func sessionFields(s *users.Session) []any {
 	r := &s.Refresh
-	return []any{&s.ID, &s.UserID, sqlitedb.JSON(&s.Device), &r.Hash, &r.PreviousHash, sqlitedb.Time(&r.RotatedAt), sqlitedb.Time(&r.ExpiresAt)}
+	return []any{
+		&s.ID, &s.UserID, &s.Epoch, &s.Name, &s.ClientID, &s.Scope, &s.Resume, sqlitedb.JSON(&s.Device),
+		&r.Hash, &r.PreviousHash, sqlitedb.Time(&r.RotatedAt), sqlitedb.Time(&r.ExpiresAt),
+	}
 }
 
 // CreateSession implements users.SessionStore.
 func (s *Store) CreateSession(ctx context.Context, session users.Session) error {
-	_, err := s.db.Exec(ctx, "INSERT INTO sessions ("+sessionColumns+") VALUES (?, ?, ?, ?, ?, ?, ?)", sessionFields(&session)...)
+	_, err := s.db.Exec(ctx, "INSERT INTO sessions ("+sessionColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", sessionFields(&session)...)
 	return err
 }
 
@@ -30,6 +35,12 @@ func (s *Store) Session(ctx context.Context, sessionID id.ID) (*users.Session, e
 		return nil, err
 	}
 	return &session, nil
+}
+
+// SessionsOf implements users.SessionStore.
+func (s *Store) SessionsOf(ctx context.Context, query page.Query) ([]users.Session, error) {
+	return sqlitedb.All(ctx, s.db, sessionFields,
+		"SELECT "+sessionColumns+" FROM sessions WHERE user_id = ? AND id < ? ORDER BY id DESC LIMIT ?", query.Owner, cmp.Or(query.After, "~"), query.Limit)
 }
 
 // Rotate implements users.SessionStore.
@@ -43,6 +54,12 @@ func (s *Store) Rotate(ctx context.Context, session id.ID, from string, next use
 // SetDevice implements users.SessionStore.
 func (s *Store) SetDevice(ctx context.Context, session id.ID, d device.Device) error {
 	_, err := s.db.Exec(ctx, "UPDATE sessions SET device = ? WHERE id = ?", sqlitedb.JSON(&d), session)
+	return err
+}
+
+// SetResume implements users.SessionStore.
+func (s *Store) SetResume(ctx context.Context, session id.ID, state string) error {
+	_, err := s.db.Exec(ctx, "UPDATE sessions SET resume = ? WHERE id = ?", state, session)
 	return err
 }
 

@@ -66,15 +66,13 @@ func (s *Store) CreateMissing(ctx context.Context, accounts []users.Registration
 }
 
 func (s *Store) insert(tx *sqlitedb.Tx, account users.Registration) (bool, error) {
-	u := account.User
-	added, err := tx.Exec(`
-		INSERT INTO users (id, handle, handle_key, display_name, bio, avatar_id, email, email_key, password_hash, version)
-		VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, 1) ON CONFLICT DO NOTHING`,
-		u.ID, u.Handle, account.HandleKey, u.DisplayName, u.Bio, u.AvatarID, u.Email, account.EmailKey, account.PasswordHash)
+	account.Version = 1
+	added, err := tx.Exec("INSERT INTO users (id, version, "+writtenColumns+", handle_key) VALUES (?1, ?2, "+writtenValues+", ?19) ON CONFLICT DO NOTHING",
+		append(accountFields(&account.Account), account.HandleKey)...)
 	if added == 0 {
 		return false, err
 	}
-	return true, s.Record(tx, account.Event.At(1))
+	return true, s.recordAll(tx, account.Events, 1)
 }
 
 // UpdateProfile implements users.Store.
@@ -93,10 +91,8 @@ func (s *Store) UpdateProfile(ctx context.Context, user id.ID, change users.Prof
 
 // Users implements users.Store.
 func (s *Store) Users(ctx context.Context, ids []id.ID) (map[id.ID]*users.User, error) {
-	return sqlitedb.Objects[id.ID](ctx, s.db, func(u *users.User) []any {
-		return []any{&u.ID, &u.Handle, &u.DisplayName, &u.Bio, &u.AvatarID, &u.Email, &u.Version}
-	}, `SELECT id, id, handle, display_name, bio, avatar_id, email, version
-		FROM users WHERE id IN (SELECT value FROM json_each(?))`, sqlitedb.JSON(&ids))
+	return sqlitedb.Objects[id.ID](ctx, s.db, userFields,
+		"SELECT id, "+userColumns+" FROM users WHERE id IN (SELECT value FROM json_each(?))", sqlitedb.JSON(&ids))
 }
 
 // Resolve implements users.Store.
@@ -105,17 +101,10 @@ func (s *Store) Resolve(ctx context.Context, handleKeys []string) (map[string]id
 		"SELECT handle_key, id FROM users WHERE handle_key IN (SELECT value FROM json_each(?))", sqlitedb.JSON(&handleKeys))
 }
 
-// Credentials implements users.Store.
-func (s *Store) Credentials(ctx context.Context, loginKey string) (users.Credentials, error) {
-	credentials, _, err := sqlitedb.One(ctx, s.db, func(c *users.Credentials) []any { return []any{&c.UserID, &c.PasswordHash} },
-		"SELECT id, password_hash FROM users WHERE handle_key = ?1 OR email_key = ?1", loginKey)
-	return credentials, err
-}
-
 // Avatars implements users.Store.
 func (s *Store) Avatars(ctx context.Context, media []id.ID) ([]id.ID, error) {
 	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID],
-		"SELECT avatar_id FROM users WHERE avatar_id != '' AND avatar_id IN (SELECT value FROM json_each(?))", sqlitedb.JSON(&media))
+		"SELECT avatar_id FROM users WHERE avatar_id != '' AND standing = '' AND avatar_id IN (SELECT value FROM json_each(?))", sqlitedb.JSON(&media))
 }
 
 // Scan implements users.Store.

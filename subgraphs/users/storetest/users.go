@@ -31,17 +31,18 @@ func RunStore(t *testing.T, open func(*testing.T) Store) {
 		"one of several racing for a handle gets it":     racing,
 		"an import skips the accounts that exist":        imported,
 		"a profile change sets only the fields it names": updated,
+		"an account is saved only from its version":      saved,
+		"an email key has one owner":                     rekeyed,
+		"values under another key are listed":            stale,
+		"a closed account is listed until it is deleted": closed,
 	})
 }
 
 func registration(ids *id.Source, handle, email string) users.Registration {
-	user := users.User{ID: ids.New(id.User), Handle: handle, DisplayName: "Demo " + handle}
-	if email != "" {
-		user.Email = &email
-	}
+	user := users.User{ID: ids.New(id.User), Handle: handle, DisplayName: "Demo " + handle, StoredEmail: email}
 	return users.Registration{
-		User: user, HandleKey: handle, EmailKey: email, PasswordHash: "hash of " + handle,
-		Event: events.New(ids, events.UserChanged{UserID: user.ID}),
+		Account:   users.Account{User: user, EmailKey: email, PasswordHash: "hash of " + handle},
+		HandleKey: handle, Events: []events.Event{events.New(ids, events.UserChanged{UserID: user.ID})},
 	}
 }
 
@@ -54,11 +55,11 @@ func found(t *testing.T, store Store) {
 	assert.Equal(t, map[id.ID]*users.User{want.ID: &want}, contract.Must(store.Users(ctx, []id.ID{"usr_none", want.ID}))(t))
 	assert.Empty(t, contract.Must(store.Users(ctx, nil))(t))
 	assert.Equal(t, map[string]id.ID{"a": want.ID}, contract.Must(store.Resolve(ctx, []string{"a", "b", "a@example.org"}))(t))
-	for _, login := range []string{"a", "a@example.org"} {
-		assert.Equal(t, users.Credentials{UserID: want.ID, PasswordHash: "hash of a"}, contract.Must(store.Credentials(ctx, login))(t))
-	}
+	assert.Equal(t, map[string]id.ID{"a": want.ID, "a@example.org": want.ID}, contract.Must(store.Owners(ctx, []string{"a", "b", "a@example.org"}))(t))
+	assert.Equal(t, "hash of a", contract.Must(store.Account(ctx, want.ID))(t).PasswordHash)
+	assert.Nil(t, contract.Must(store.Account(ctx, ""))(t))
 	assert.Len(t, store.Committed(), 1)
-	assert.Equal(t, []events.Event{account.Event.At(1)}, eventstest.Drain(t, store))
+	assert.Equal(t, []events.Event{account.Events[0].At(1)}, eventstest.Drain(t, store))
 	assert.Empty(t, eventstest.Drain(t, store))
 }
 
@@ -72,9 +73,7 @@ func taken(t *testing.T, store Store) {
 	require.ErrorIs(t, store.Create(ctx, registration(ids, "d", "a@example.org")), users.ErrEmailTaken)
 
 	assert.Len(t, eventstest.Drain(t, store), 3)
-	for _, login := range []string{"d", "other@example.org", ""} {
-		assert.Zero(t, contract.Must(store.Credentials(ctx, login))(t))
-	}
+	assert.Empty(t, contract.Must(store.Owners(ctx, []string{"d", "other@example.org", ""}))(t))
 }
 
 func racing(t *testing.T, store Store) {
@@ -102,7 +101,7 @@ func imported(t *testing.T, store Store) {
 
 	assert.Equal(t, 2, contract.Must(store.CreateMissing(ctx, []users.Registration{b, registration(ids, "a", ""), c}))(t))
 
-	assert.Equal(t, []events.Event{a.Event.At(1), b.Event.At(1), c.Event.At(1)}, eventstest.Drain(t, store))
+	assert.Equal(t, []events.Event{a.Events[0].At(1), b.Events[0].At(1), c.Events[0].At(1)}, eventstest.Drain(t, store))
 	assert.Equal(t, []id.ID{a.User.ID, b.User.ID}, contract.Must(store.Scan(ctx, "", 2))(t))
 	assert.Equal(t, []id.ID{c.User.ID}, contract.Must(store.Scan(ctx, b.User.ID, 2))(t))
 }
@@ -125,5 +124,5 @@ func updated(t *testing.T, store Store) {
 	assert.Equal(t, &users.User{ID: user, Handle: "a", DisplayName: "Demo a", Bio: "$set 東京", Version: 3},
 		contract.Must(store.Users(ctx, []id.ID{user}))(t)[user])
 	assert.Empty(t, contract.Must(store.Avatars(ctx, []id.ID{"med_1"}))(t))
-	assert.Equal(t, []events.Event{account.Event.At(1), second.At(2), third.At(3)}, eventstest.Drain(t, store))
+	assert.Equal(t, []events.Event{account.Events[0].At(1), second.At(2), third.At(3)}, eventstest.Drain(t, store))
 }

@@ -1,0 +1,4 @@
+package control
+
+// Account is a command about accounts and their roles.
+type Account struct{}
