@@ -33,7 +33,7 @@ func guard(name string, subgraph Subgraph, config Config) *guarded {
 		Name:        name,
 		Timeout:     coolDown,
 		ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= failuresToOpen },
-		IsExcluded:  func(err error) bool { return errors.Is(err, errAbandoned) },
+		IsExcluded:  func(err error) bool { return errors.Is(err, errAbandoned) || errors.Is(err, wire.ErrThisRequest) },
 		OnStateChange: func(name string, _, to gobreaker.State) {
 			config.Logger.Warn("circuit breaker changed", "subgraph", name, "state", to.String())
 		},

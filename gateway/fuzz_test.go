@@ -32,16 +32,13 @@ func overParrots(f *testing.F) func(r *http.Request, answer string) *httptest.Re
 	sdl, err := os.ReadFile("testdata/supergraph.graphqls")
 	require.NoError(f, err)
 	p := parrot{new(string)}
+	gw, err := gateway.New(gateway.Config{
+		Supergraph: string(sdl), Logger: slog.New(slog.DiscardHandler),
+		Subgraphs: map[string]gateway.Subgraph{"accounts": p, "catalog": p, "inventory": p, "reviews": p},
+	})
+	require.NoError(f, err)
+	f.Cleanup(gw.Close)
 	return func(r *http.Request, answer string) *httptest.ResponseRecorder {
-		// A new gateway has no cached plan and no open breaker, so each input stands alone.
-		gw, err := gateway.New(gateway.Config{
-			Supergraph: string(sdl), Logger: slog.New(slog.DiscardHandler),
-			Subgraphs: map[string]gateway.Subgraph{"accounts": p, "catalog": p, "inventory": p, "reviews": p},
-		})
-		if err != nil {
-			panic(err)
-		}
-		defer gw.Close()
 		*p.answer = answer
 		r.Header.Set("Content-Type", "application/json")
 		w := httptest.NewRecorder()

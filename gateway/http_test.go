@@ -73,3 +73,7 @@ func TestMalformedRequests(t *testing.T) {
 	assert.Equal(t, "LIMIT_EXCEEDED", failureOf(t, large.body).Extensions.Code)
 	assert.Empty(t, s.fetches)
 }
+
+func TestABodyMayStartWithAByteOrderMark(t *testing.T) {
+	assert.Equal(t, ada, newShop(t).call(http.MethodPost, "/", "\uFEFF"+requestBody(myName, "")).body)
+}

@@ -116,3 +116,37 @@ func TestABrokenRemoteStreamIsNeverComplete(t *testing.T) {
 		})
 	}
 }
+
+func TestOneCallersBadRequestsDoNotOpenTheBreaker(t *testing.T) {
+	strict := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer a" {
+			http.Error(w, "Who?", http.StatusUnauthorized)
+			return
+		}
+		_, _ = io.WriteString(w, `{"data":{"me":{"name":"Ada"}}}`)
+	}))
+	defer strict.Close()
+	s := newShop(t, at("accounts", strict.URL))
+	ask := func(authorization string) string {
+		k := s.connect(`{"Authorization":"` + authorization + `"}`)
+		k.subscribe("a", myName)
+		return k.read()
+	}
+	for _, bad := range []string{`Bearer b`, `Bearer\na`} {
+		for range 10 {
+			assert.Contains(t, ask(bad), "UNAVAILABLE")
+		}
+		assert.Contains(t, ask(`Bearer a`), ada, bad)
+	}
+	assert.Contains(t, ask(`Bearer a\r\n`), ada, "as when a token is read from a file")
+}
+
+func TestARemoteHasADeadlineOutsideAGateway(t *testing.T) {
+	var hasDeadline bool
+	_, err := gateway.Remote(newShop(t).server.URL, func(ctx context.Context) http.Header {
+		_, hasDeadline = ctx.Deadline()
+		return nil
+	}).Execute(t.Context(), gateway.Request{Query: myName})
+	assert.NoError(t, err)
+	assert.True(t, hasDeadline)
+}

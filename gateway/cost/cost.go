@@ -18,7 +18,8 @@ const leavesInAnObject = 10
 // Formula gives the cost of one operation for any variables.
 type Formula struct {
 	// terms each come after those that they hold, and the root is the last.
-	terms []term
+	terms    []term
+	declared ast.VariableDefinitionList
 }
 
 // A term is a field that has a selection.
@@ -28,25 +29,27 @@ type term struct {
 }
 
 type selection struct {
-	leaves int
-	terms  []int
+	leaves    int
+	terms     []int
+	arguments bulk
 }
 
 // Compile returns the formula of an operation's normalised fields.
 func Compile(schema *ast.Schema, op *operation.Operation, fields []*operation.Field) *Formula {
 	c := compiler{schema: schema, variables: op.VariableDefinitions, known: map[paged]int{}}
 	root := c.selection(op.Root(), fields, nil)
-	return &Formula{append(c.terms, term{count: size{assumed: 1}, cases: []selection{root}})}
+	return &Formula{append(c.terms, term{count: size{assumed: 1}, cases: []selection{root}}), op.VariableDefinitions}
 }
 
 // Of returns the cost, which is at least 1.
 func (f *Formula) Of(variables *jsontree.Value) int {
 	// Counted in leaves. Floats cannot overflow, and are exact at any size that may run.
 	costs := make([]float64, len(f.terms))
+	lengths := longVariables(f.declared, variables)
 	for i, t := range f.terms {
 		var dearest float64
 		for _, s := range t.cases {
-			sum := float64(s.leaves)
+			sum := float64(s.leaves + s.arguments.of(lengths)/bytesInAnObject*leavesInAnObject)
 			for _, held := range s.terms {
 				sum += costs[held]
 			}
@@ -73,6 +76,9 @@ type paged struct {
 func (c *compiler) selection(on *ast.Definition, fields []*operation.Field, page *size) selection {
 	var s selection
 	for _, f := range fields {
+		for _, given := range f.Arguments {
+			s.arguments.add(given.Value)
+		}
 		if f.Cases == nil || strings.HasPrefix(f.Name, "__") { // Introspection has a limit of its own.
 			s.leaves++
 		} else {

@@ -18,13 +18,14 @@ const sdl = `
 	type Query { name: String  one: Item  any: Any  all: [Item]  top(limit: Int = 3): [Item]  page(first: Int, last: Int): Page }
 	type Page { info: Item  edges: [Edge] }
 	type Edge { node: Item }
-	type Item { id: ID  tags: [Item]  page(first: Int = 7): Page  any: Any }
+	type Item { id: ID  tags: [Item]  page(first: Int = 7): Page  any: Any  has(words: [String]): Boolean }
 	type Other { id: ID  any: Any }
 	union Any = Item | Other`
 
 func TestCost(t *testing.T) {
 	schema := gqlparser.MustLoadSchema(&ast.Source{Input: sdl})
 	const edges = `{ edges { node { id } } }` // 2.1 for each edge
+	long := `"` + strings.Repeat("a", 10_000) + `"`
 	for _, c := range []struct {
 		query, variables string
 		want             int
@@ -46,6 +47,10 @@ func TestCost(t *testing.T) {
 		{`query($n: Int = 100) { one { page(first: $n) ` + edges + ` } }`, `{"n":null}`, 17},
 		{`query($no: Boolean!) { name page @skip(if: $no) ` + edges + ` }`, `{"no":true}`, 1},
 		{`{ any { ... on Item { tags { id } } ... on Other { id } } }`, "", 7},
+		{`{ top(limit: 50) { has(words: "a") } }`, "", 55},
+		{`{ top(limit: 50) { has(words: ` + long + `) } }`, "", 555},
+		{`query($w: String) { top(limit: 50) { has(words: [$w, $w]) } }`, `{"w":` + long + `}`, 1055},
+		{`query($w: [String] = [` + long + `]) { top(limit: 50) { has(words: $w) } }`, "", 555},
 		{`{ one { ` + strings.Repeat(`page(first: 2000000000) { edges { node { `, 12) + "id" + strings.Repeat("}", 38), "", math.MaxInt32 - 1},
 	} {
 		op, err := operation.Parse(schema, c.query, "")

@@ -15,6 +15,7 @@ import (
 type answer struct {
 	data   *jsontree.Value
 	errors wire.Errors
+	bytes  int
 }
 
 // send is the one place where a query or mutation leaves the gateway.
@@ -46,7 +47,7 @@ func (c *call) read(body []byte) error {
 	if err != nil {
 		return err
 	}
-	c.data = response.Get("data")
+	c.data, c.bytes = response.Get("data"), len(body)
 	if list := response.Get("errors"); list != nil {
 		if err := json.Unmarshal(list.AppendTo(nil), &c.errors); err != nil {
 			return fmt.Errorf("malformed errors: %w", err)

@@ -14,9 +14,11 @@ import (
 type delivery struct {
 	*run
 	sent
-	reports reports
-	begun   bool
-	bytes   int // of deferred fragments
+	reports  reports
+	begun    bool
+	bytes    int // of deferred fragments
+	queued   []*call
+	inFlight map[string]int // by subgraph
 }
 
 // sent is what the payloads so far have left with the client.
@@ -33,11 +35,30 @@ type patch struct {
 }
 
 func newDelivery(r *run) *delivery {
-	return &delivery{run: r, sent: sent{pending: []patch{{Part: r.plan.First, object: &r.data}}, nulls: map[string]bool{}}}
+	return &delivery{
+		run: r, inFlight: map[string]int{},
+		sent: sent{pending: []patch{{Part: r.plan.First, object: &r.data}}, nulls: map[string]bool{}},
+	}
+}
+
+// sendable returns the calls to send now. Those of the first payload never wait.
+func (d *delivery) sendable() (calls []*call) {
+	candidates := slices.Concat(d.queued, d.ready())
+	d.queued = nil
+	for _, c := range candidates {
+		if d.inFlight[c.fetch.Subgraph] < maxFetchesAtOnce || slices.Contains(d.plan.First.Needs, c.index) {
+			d.inFlight[c.fetch.Subgraph]++
+			calls = append(calls, c)
+		} else {
+			d.queued = append(d.queued, c)
+		}
+	}
+	return calls
 }
 
 // take merges an answer, and keeps its errors for the payloads that need it.
 func (d *delivery) take(c *call) {
+	d.inFlight[c.fetch.Subgraph]--
 	d.errors = nil
 	d.finish(c)
 	d.reports.add(c.index, d.errors)
@@ -45,8 +66,8 @@ func (d *delivery) take(c *call) {
 
 // next returns the payload that is due, or nil if each must wait for a fetch.
 func (d *delivery) next() []byte {
-	if d.copied > maxCopied {
-		return d.abort(tooManyCopies())
+	if limit := d.exceeded(); limit != nil {
+		return d.abort(limit)
 	}
 	due := slices.DeleteFunc(slices.Clone(d.pending), d.waits)
 	if len(due) == 0 {

@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/vektah/gqlparser/v2/ast"
@@ -18,37 +19,62 @@ func (r *run) report(c *call) {
 			locate(&r.data, target.Path, nil, places)
 		}
 	}
+	owners := c.owners()
 	for _, err := range c.errors {
 		err.Locations = nil // They point into the subgraph's query.
-		for _, path := range c.pathsOf(err, places) {
+		for path := range c.pathsOf(err, owners, places) {
 			err.Path = clientPath(r.plan.Response, path)
+			if r.held += len(err.Message) + len(err.Extensions) + len(place(segments(err.Path))); r.held > maxResponseBytes {
+				return
+			}
 			r.errors = append(r.errors, err)
 		}
 	}
 }
 
-// pathsOf returns where in the tree an error belongs. An entity's error belongs
-// to every object that it was fetched for.
-func (c *call) pathsOf(err wire.Error, places map[*jsontree.Value]ast.Path) []ast.Path {
-	var paths []ast.Path
+// An origin is how an error's path starts: with a batch and an entity in it, or, for root fields, with nothing.
+type origin struct{ batch, entity ast.PathElement }
+
+// owners returns the objects that each origin was fetched for.
+func (c *call) owners() map[origin][]*jsontree.Value {
+	owners := map[origin][]*jsontree.Value{}
 	for i, batch := range c.fetch.Batches {
 		for _, to := range c.objects[i] {
-			switch {
-			case batch.Name == "" && len(err.Path) > 0:
-				paths = append(paths, slices.Concat(places[to.object], err.Path))
-			case len(err.Path) >= 2 && err.Path[0] == ast.PathName(batch.Name) && err.Path[1] == ast.PathIndex(to.entity):
-				paths = append(paths, slices.Concat(places[to.object], err.Path[2:]))
+			var from origin
+			if batch.Name != "" {
+				from = origin{ast.PathName(batch.Name), ast.PathIndex(to.entity)}
+			}
+			owners[from] = append(owners[from], to.object)
+		}
+	}
+	return owners
+}
+
+// pathsOf yields where in the tree an error belongs. An entity's error belongs
+// to every object that it was fetched for.
+func (c *call) pathsOf(err wire.Error, owners map[origin][]*jsontree.Value, places map[*jsontree.Value]ast.Path) iter.Seq[ast.Path] {
+	objects, below := owners[origin{}], err.Path
+	if len(below) >= 2 && owners[origin{below[0], below[1]}] != nil {
+		objects, below = owners[origin{below[0], below[1]}], below[2:]
+	}
+	if objects == nil || len(err.Path) == 0 {
+		return slices.Values([]ast.Path{c.path(places)})
+	}
+	return func(yield func(ast.Path) bool) {
+		for _, object := range objects {
+			if !yield(slices.Concat(places[object], below)) {
+				return
 			}
 		}
 	}
-	if paths != nil {
-		return paths
-	}
-	// The error is the whole call's, and is told once.
+}
+
+// path returns where an error of the whole call is told, once.
+func (c *call) path(places map[*jsontree.Value]ast.Path) ast.Path {
 	if len(c.fetch.RootKeys) == 1 {
-		return []ast.Path{append(slices.Clone(places[c.objects[0][0].object]), ast.PathName(c.fetch.RootKeys[0]))}
+		return append(slices.Clone(places[c.objects[0][0].object]), ast.PathName(c.fetch.RootKeys[0]))
 	}
-	return []ast.Path{nil}
+	return nil
 }
 
 // locate notes the path of each object that eachObject would visit. Paths are

@@ -57,6 +57,7 @@ type run struct {
 	progress  []progress
 	data      jsontree.Value
 	errors    wire.Errors
+	held      int // bytes of answers and errors
 	copied    int
 	halted    bool // the response will be null, so nothing more is fetched
 }
@@ -105,7 +106,7 @@ func (r *run) ready() []*call {
 		}
 		r.halted = r.halted || fetch.Previous != nil && r.bubbles(fetch.Previous)
 		r.progress[i] = finished
-		if r.halted {
+		if r.halted || r.exceeded() != nil {
 			continue
 		}
 		if c := r.prepare(i); c != nil {

@@ -29,7 +29,7 @@ func (e *Executor) ExecuteIncrementally(ctx context.Context, p *plan.Plan, varia
 	d := newDelivery(e.newRun(p.Split, variables))
 	answered := make(chan *call, len(d.plan.Fetches))
 	for ctx.Err() == nil {
-		for _, c := range d.ready() {
+		for _, c := range d.sendable() {
 			inFlight.Go(func() {
 				d.send(ctx, c)
 				answered <- c

@@ -1,21 +1,13 @@
 package execute
 
-import (
-	"tidings/gateway/internal/jsontree"
-	"tidings/gateway/internal/wire"
-)
-
-// maxCopied bounds the values copied for repeated entities. A query that goes
-// round a cycle of lists grows without its subgraphs doing any more work.
-const maxCopied = 1_000_000
-
-func tooManyCopies() wire.Errors {
-	return wire.Errorf(wire.LimitExceeded, "The response repeats more than %d values.", maxCopied)
-}
+import "tidings/gateway/internal/jsontree"
 
 // finish merges a call's answer into the tree.
 func (r *run) finish(c *call) {
 	r.progress[c.index] = finished
+	if r.held += c.bytes; r.exceeded() != nil {
+		return
+	}
 	if len(c.errors) > 0 {
 		r.report(c)
 	}
@@ -42,7 +34,6 @@ func (r *run) merge(recipients []recipient, entities []*jsontree.Value) {
 		entity := entities[to.entity]
 		if remaining[to.entity]--; remaining[to.entity] > 0 && entity != nil {
 			if r.copied += entity.Size(); r.copied > maxCopied {
-				r.halted = true
 				return
 			}
 			entity = entity.Clone()

@@ -10,17 +10,10 @@ import (
 	"tidings/gateway/plan"
 )
 
-// maxResponseBytes stops repeated entities and overlapping fragments from multiplying one large value without end.
-const maxResponseBytes = 64 << 20
-
-func tooLarge() wire.Errors {
-	return wire.Errorf(wire.LimitExceeded, "The response is larger than %d MB.", maxResponseBytes>>20)
-}
-
 // respond appends the client's response.
 func (r *run) respond(dst []byte) []byte {
-	if r.copied > maxCopied {
-		return append(tooManyCopies().AppendTo(append(dst, `{"data":null,"errors":`...)), '}')
+	if limit := r.exceeded(); limit != nil {
+		return append(limit.AppendTo(append(dst, `{"data":null,"errors":`...)), '}')
 	}
 	p := projection{out: append(dst, `{"data":`...), errors: r.errors}
 	start := len(p.out)

@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	"tidings/gateway/internal/wire"
@@ -17,6 +18,7 @@ import (
 
 const (
 	maxResponseBytes = 64 << 20
+	fetchTimeout     = 30 * time.Second // for a context with no deadline
 	connectTimeout   = 10 * time.Second
 )
 
@@ -46,6 +48,11 @@ func New(url string, forward func(context.Context) http.Header) *Subgraph {
 // Execute posts a request. An answer other than 200 counts as a response if it
 // has GraphQL errors.
 func (s *Subgraph) Execute(ctx context.Context, r wire.Request) ([]byte, error) {
+	if _, set := ctx.Deadline(); !set {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, fetchTimeout)
+		defer cancel()
+	}
 	payload, err := json.Marshal(r)
 	if err != nil {
 		return nil, err
@@ -54,7 +61,9 @@ func (s *Subgraph) Execute(ctx context.Context, r wire.Request) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	request.Header = s.header(ctx)
+	if request.Header = s.header(ctx); !sendable(request.Header) {
+		return nil, fmt.Errorf("%w: a header has a control character", wire.ErrThisRequest)
+	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "application/json")
 	response, err := s.client.Do(request)
@@ -68,11 +77,24 @@ func (s *Subgraph) Execute(ctx context.Context, r wire.Request) ([]byte, error) 
 	case err != nil:
 		return nil, err
 	case len(body) > maxResponseBytes:
-		return nil, fmt.Errorf("the response is larger than %d MB", maxResponseBytes>>20)
-	case response.StatusCode != http.StatusOK && wire.ParseErrors(body) == nil:
+		return nil, fmt.Errorf("%w: the response is larger than %d MB", wire.ErrThisRequest, maxResponseBytes>>20)
+	case response.StatusCode == http.StatusOK || wire.ParseErrors(body) != nil:
+		return body, nil
+	case response.StatusCode/100 == 4:
+		return nil, fmt.Errorf("%w: HTTP status %s", wire.ErrThisRequest, response.Status)
+	default:
 		return nil, fmt.Errorf("HTTP status %s", response.Status)
 	}
-	return body, nil
+}
+
+// sendable reports whether HTTP can carry the values, which may come from a socket's JSON.
+func sendable(header http.Header) bool {
+	for _, values := range header {
+		if strings.ContainsFunc(strings.Join(values, ""), func(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }) {
+			return false
+		}
+	}
+	return true
 }
 
 // CloseIdleConnections frees the connections that are kept for reuse.

@@ -102,7 +102,7 @@ func socketCaller(r *http.Request, init json.RawMessage) (Caller, bool) {
 		}
 		for member := object.First; member != nil; member = member.Next {
 			if member.Is(jsontree.String) && !describesConnection(member.Key) {
-				caller.Header.Set(member.Key, member.Text())
+				caller.Header.Set(member.Key, strings.TrimSpace(member.Text()))
 			}
 		}
 	}

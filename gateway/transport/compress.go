@@ -79,5 +79,8 @@ func (s *Server) respondCompressed(w http.ResponseWriter, r *http.Request, media
 		body = compressed.Bytes()
 		w.Header().Set("Content-Encoding", c.name)
 	}
+	if len(body) > pieceBytes { // The connection's buffers take a smaller one.
+		w = paced{w, s.config.Timing.Write}
+	}
 	respond(w, http.StatusOK, media, body)
 }

@@ -3,6 +3,7 @@ package transport_test
 import (
 	"bufio"
 	"context"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -50,9 +51,8 @@ func (s source) Subscribe(ctx context.Context, emit func(execute.Event) error) (
 	return ctx.Err()
 }
 
-func serve(t *testing.T, timing transport.Timing, flood bool) (*httptest.Server, <-chan error) {
-	op := source{flood, make(chan error, 1)}
-	handler := transport.NewServer(transport.Config{
+func newHandler(op transport.Operation, timing transport.Timing) *transport.Server {
+	return transport.NewServer(transport.Config{
 		Prepare: func(wire.Request) (transport.Operation, error) { return op, nil },
 		Admit:   func(ctx context.Context, _ transport.Caller) (context.Context, error) { return ctx, nil },
 		Sustain: func(ctx context.Context) context.Context { return ctx },
@@ -60,6 +60,11 @@ func serve(t *testing.T, timing transport.Timing, flood bool) (*httptest.Server,
 		Logger:  slog.New(slog.DiscardHandler),
 		Timing:  timing,
 	})
+}
+
+func serve(t *testing.T, timing transport.Timing, flood bool) (*httptest.Server, <-chan error) {
+	op := source{flood, make(chan error, 1)}
+	handler := newHandler(op, timing)
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	t.Cleanup(handler.Close)
@@ -81,10 +86,11 @@ func subscribeAndStopReading(t *testing.T, server *httptest.Server) {
 	dial(t, server, wire.Subprotocol, `{"type":"connection_init"}`, `{"id":"a","type":"subscribe","payload":{"query":"q"}}`)
 }
 
-func listen(t *testing.T, server *httptest.Server) *bufio.Reader {
+func get(t *testing.T, server *httptest.Server, accept string) *bufio.Reader {
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL+"?query=q", nil)
 	require.NoError(t, err)
-	request.Header.Set("Accept", "text/event-stream")
+	request.Header.Set("Accept", accept)
+	request.Header.Set("Accept-Encoding", "identity")
 	response, err := server.Client().Do(request)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = response.Body.Close() })
@@ -112,17 +118,41 @@ func TestASocketThatAnswersNoPingIsDropped(t *testing.T) {
 func TestSlowReadersAreDropped(t *testing.T) {
 	server, ended := serve(t, transport.Timing{Init: never, Write: 10 * soon, KeepAlive: never}, true)
 	subscribeAndStopReading(t, server)
-	listen(t, server)
+	get(t, server, "text/event-stream")
 	assert.Error(t, <-ended)
 	assert.Error(t, <-ended)
 }
 
 func TestAnIdleEventStreamIsKeptAlive(t *testing.T) {
 	server, _ := serve(t, transport.Timing{Init: never, Write: never, KeepAlive: soon}, false)
-	lines := listen(t, server)
+	lines := get(t, server, "text/event-stream")
 	for _, want := range []string{":\n", "\n", ":\n", "\n", ":\n"} {
 		line, err := lines.ReadString('\n')
 		require.NoError(t, err)
 		assert.Equal(t, want, line)
+	}
+}
+
+// bulky is a query whose response is more than a connection's buffers take.
+type bulky struct{ source }
+
+func (bulky) Kind() ast.Operation { return ast.Query }
+
+func (bulky) Execute(_ context.Context, dst []byte) []byte {
+	return append(dst, make([]byte, 32<<20)...)
+}
+
+func TestSlowReadersOfAQueryAreDropped(t *testing.T) {
+	handler, ended := newHandler(bulky{}, transport.Timing{Init: never, Write: soon, KeepAlive: never}), make(chan struct{}, 1)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		handler.ServeHTTP(w, r)
+		ended <- struct{}{}
+	}))
+	t.Cleanup(server.Close)
+	for _, accept := range []string{"application/json", "multipart/mixed"} {
+		body := get(t, server, accept)
+		<-ended
+		_, err := io.Copy(io.Discard, body)
+		assert.ErrorIs(t, err, io.ErrUnexpectedEOF, accept)
 	}
 }

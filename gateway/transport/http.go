@@ -53,7 +53,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, accept accepted)
 	case op.Kind() == ast.Subscription && !accept.events:
 		return badRequest(http.StatusNotAcceptable, "A subscription needs a WebSocket, or the header Accept: %s.", mediaEvents)
 	case op.Kind() != ast.Subscription && accept.parts && (incremental(op) || accept.single == ""):
-		s.serveParts(ctx, w, r, op)
+		s.serveParts(ctx, paced{w, s.config.Timing.Write}, r, op)
 	case accept.events && (op.Kind() == ast.Subscription || incremental(op) || accept.single == ""):
 		return s.serveEvents(ctx, w, func(ctx context.Context, emit func(execute.Event) error) error { return run(ctx, op, emit) })
 	default:

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -63,7 +64,7 @@ func readRequest(w http.ResponseWriter, r *http.Request) (request, *Refusal) {
 	if err != nil {
 		return request{}, badRequest(http.StatusBadRequest, "The request body could not be read.")
 	}
-	return decodeRequest(body)
+	return decodeRequest(bytes.TrimPrefix(body, []byte("\uFEFF")))
 }
 
 func decodeRequest(body []byte) (request, *Refusal) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"sync"
-	"time"
 
 	"tidings/gateway/execute"
 	"tidings/gateway/internal/wire"
@@ -24,7 +23,7 @@ func (s *Server) serveEvents(ctx context.Context, w http.ResponseWriter, produce
 	ctx, cancel := context.WithCancel(s.config.Sustain(ctx))
 	defer context.AfterFunc(s.closing, cancel)()
 
-	stream := &eventStream{w: w, timeout: s.config.Timing.Write, cancel: cancel}
+	stream := &eventStream{w: paced{w, s.config.Timing.Write}, cancel: cancel}
 	defer stream.end()
 	write := func(message []byte) error { return stream.write(ctx, message) }
 	next := func(event execute.Event) error { return s.send("event: next\ndata: ", event, "\n\n", write) }
@@ -48,10 +47,9 @@ func (s *Server) serveEvents(ctx context.Context, w http.ResponseWriter, produce
 
 // eventStream keeps events and keep-alive comments from interleaving.
 type eventStream struct {
-	mu      sync.Mutex
-	w       http.ResponseWriter
-	timeout time.Duration
-	cancel  context.CancelFunc
+	mu     sync.Mutex
+	w      paced
+	cancel context.CancelFunc
 }
 
 // write ends the stream if the client does not take the message in time.
@@ -61,19 +59,14 @@ func (e *eventStream) write(ctx context.Context, message []byte) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	control := http.NewResponseController(e.w)
-	_ = control.SetWriteDeadline(time.Now().Add(e.timeout)) // Not every writer has deadlines.
 	_, err := e.w.Write(message)
 	if err == nil {
-		err = control.Flush()
+		err = e.w.FlushError()
 	}
 	if err != nil {
 		e.cancel()
-		return err
 	}
-	// On HTTP/2 a deadline would reset the stream even while it is idle.
-	_ = control.SetWriteDeadline(time.Time{})
-	return nil
+	return err
 }
 
 // end waits for a write in progress, as none may outlive the handler.

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/vektah/gqlparser/v2/ast"
@@ -28,6 +29,9 @@ const (
 
 // QueryNotFoundMessage is the text by which some clients know to send an automatic persisted query in full.
 const QueryNotFoundMessage = "PersistedQueryNotFound"
+
+// ErrThisRequest marks a failed fetch that a caller can bring about, and that so says nothing of the subgraph's health.
+var ErrThisRequest = errors.New("the fault is this request's")
 
 // Error is one entry of a response's errors. Extensions stay raw, so that a
 // subgraph's reach the client as they were written.
