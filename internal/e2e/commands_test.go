@@ -105,6 +105,13 @@ func TestTheDemoDoesWhatItsGuideSays(t *testing.T) {
 	posts := server.SignIn(login, password).FeedPosts(5)
 	assert.Greater(t, len(posts), 10)
 
+	server.Anonymous().Do(signUp, vars{"input": vars{"handle": "reader", "password": testrig.Password, "email": "reader@example.org"}})
+	server.Anonymous().Do(verifyEmail, vars{"token": server.Printed("/account/verify-email?token=")})
+
 	require.NoError(t, server.Stop())
-	assert.Equal(t, posts, binary(t).Spawn(t, serve...).SignIn(login, password).FeedPosts(5), "a second start adds nothing")
+	server = binary(t).Spawn(t, serve...)
+	assert.Equal(t, posts, server.SignIn(login, password).FeedPosts(5), "a second start adds nothing")
+
+	require.NoError(t, server.Stop())
+	assert.Equal(t, "UNAUTHENTICATED", binary(t).Spawn(t, append(serve, "--demo=false")...).Anonymous().Refused(signIn, vars{"login": login, "password": password}))
 }

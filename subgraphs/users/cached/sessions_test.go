@@ -15,6 +15,7 @@ import (
 	rediscache "tidings/internal/cache/redis"
 	"tidings/internal/contract"
 	"tidings/internal/fault"
+	"tidings/internal/id"
 	"tidings/internal/redisdb"
 	"tidings/internal/redisdb/redistest"
 	"tidings/internal/sqlitedb/sqlitetest"
@@ -24,8 +25,9 @@ import (
 )
 
 // signedIn returns a store that holds the viewer's session, whose refresh hash is "first".
-func signedIn(t *testing.T) (users.SessionStore, auth.Viewer) {
+func signedIn(t *testing.T) (*sqlite.Store, auth.Viewer) {
 	store, refresh := sqlitetest.Store(t, sqlite.Open), users.Refresh{Hash: "first", ExpiresAt: time.Now().Add(time.Hour)}
+	require.NoError(t, store.Create(t.Context(), users.Registration{Account: users.Account{User: users.User{ID: "usr_1"}}}))
 	require.NoError(t, store.CreateSession(t.Context(), users.Session{ID: "ses_1", UserID: "usr_1", Refresh: refresh}))
 	return store, auth.Viewer{UserID: "usr_1", SessionID: "ses_1"}
 }
@@ -48,11 +50,13 @@ func TestARotationThatTheCacheHasNotHeardOf(t *testing.T) {
 }
 
 // connect returns one process's service, and the context of a socket that the viewer holds to it.
-func connect(t *testing.T, db *redisdb.DB, inner users.SessionStore, viewer auth.Viewer) (*users.Service, context.Context) {
+func connect(t *testing.T, db *redisdb.DB, inner *sqlite.Store, viewer auth.Viewer) (*users.Service, context.Context) {
 	c := rediscache.New(db)
 	t.Cleanup(func() { require.NoError(t, c.Close()) })
-	service := users.New(users.Deps{Sessions: cached.Sessions(inner, c), Bus: redisbus.New(db), Now: time.Now})
-	contract.Must(service.Device(t.Context(), viewer))(t) // Caches the session.
+	service := users.New(users.Deps{
+		Store: cached.Store(inner, c), Sessions: cached.Sessions(inner, c), Bus: redisbus.New(db), IDs: id.NewSource(time.Now), Now: time.Now,
+	})
+	contract.Must(service.Admit(t.Context(), viewer))(t) // Caches the account and the session.
 	return service, service.WhileSignedIn(t.Context(), viewer, time.Now().Add(time.Hour))
 }
 
@@ -69,6 +73,19 @@ func TestASignOutClosesSocketsInOtherProcesses(t *testing.T) {
 		_, far := connect(t, site.Connect(t), inner, viewer)
 
 		require.NoError(t, service.SignOut(t.Context(), viewer))
+
+		awaitSignOut(far, t)
+	})
+}
+
+func TestASuspensionClosesSocketsInOtherProcesses(t *testing.T) {
+	redistest.Each(t, func(t *testing.T, newSite func(*testing.T) redistest.Site) {
+		site := newSite(t)
+		inner, viewer := signedIn(t)
+		service, _ := connect(t, site.Connect(t), inner, viewer)
+		_, far := connect(t, site.Connect(t), inner, viewer)
+
+		require.NoError(t, service.SetSuspended(t.Context(), viewer.UserID, true))
 
 		awaitSignOut(far, t)
 	})
