@@ -61,7 +61,7 @@ release-schema: check-schema ## At a release, make today's schema the one that l
 
 fuzz: ## Run each fuzz target for FUZZTIME.
 	grep -rE --include='*_test.go' -o '^func Fuzz\w+' . | while IFS=': ' read -r file _ target; do \
-		go test $(TAGS) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) "$$(dirname "$$file")" || exit; done
+		go test $(TAGS) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x "$$(dirname "$$file")" || exit; done
 
 bench: ## Run the benchmarks.
 	go test $(TAGS) -run '^$$' -bench . -timeout 60m ./bench

@@ -47,14 +47,29 @@ func TestAResponseCannotGrowWithoutEnd(t *testing.T) {
 	site := testrig.Start(t)
 	author := site.SignUp("author")
 	post := author.Post(strings.Repeat("👍🏽", 1000))
-	repeat := func(field string) (fields string) {
-		for i := range 70 {
-			fields += fmt.Sprintf(" a%d: %s", i, field)
-		}
-		return fields
-	}
-	query := `query($id: ID!) {` + repeat(`post(id: $id) { ...Text }`) + `} fragment Text on Post {` + repeat("text") + `}`
+	query := `query($id: ID!) {` + aliased(70, `post(id: $id) { ...Text }`) + `} fragment Text on Post {` + aliased(70, "text") + `}`
 	assert.Equal(t, "LIMIT_EXCEEDED", author.Refused(query, vars{"id": post}))
+}
+
+func TestListsWithoutAPageSizeCannotMultiplyWithoutEnd(t *testing.T) {
+	t.Parallel()
+	site := testrig.Start(t)
+	author := site.SignUp("author")
+	var tags strings.Builder
+	for i := range 150 {
+		fmt.Fprintf(&tags, "#t%d ", i)
+	}
+	post := author.Post(tags.String())
+	query := `query($id: ID!) {` + aliased(45, `post(id: $id) { ...Tags }`) + `} fragment Tags on Post {` + aliased(45, "hashtags") + `}`
+	assert.Contains(t, author.Try(query, vars{"id": post}).Get("errors.0.message").Str, "250000 values")
+}
+
+func aliased(n int, field string) string {
+	var fields strings.Builder
+	for i := range n {
+		fmt.Fprintf(&fields, " a%d: %s", i, field)
+	}
+	return fields.String()
 }
 
 func TestAnAccountsOpenStreamsAreLimited(t *testing.T) {

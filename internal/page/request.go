@@ -30,9 +30,10 @@ func (l List) Position(argument string, cursor *string) (string, error) {
 	if cursor == nil || *cursor == "" {
 		return "", nil
 	}
-	plain, err := base64.RawURLEncoding.DecodeString(*cursor)
+	const longest = 4096
+	plain, err := base64.RawURLEncoding.DecodeString((*cursor)[:min(len(*cursor), longest)])
 	position, ours := strings.CutPrefix(string(plain), l.prefix())
-	if err != nil || !ours || position == "" || strings.ContainsFunc(position, unprintable) {
+	if err != nil || len(*cursor) > longest || !ours || position == "" || strings.ContainsFunc(position, unprintable) {
 		return "", fault.Invalid(argument, "%s is not a cursor of this list", argument)
 	}
 	return position, nil

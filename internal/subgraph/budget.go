@@ -3,6 +3,8 @@ package subgraph
 import (
 	"context"
 	"io"
+	"reflect"
+	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/gqlerror"
@@ -10,23 +12,50 @@ import (
 	"tidings/internal/fault"
 )
 
-// maxResponseBytes bounds what cost cannot: the gateway counts values, and not how long they are.
-const maxResponseBytes = 32 << 20
+// These bound what the gateway's cost cannot. That is an estimate, which knows neither how long a
+// value is nor how long a list without a page size.
+const (
+	maxResponseBytes  = 32 << 20
+	maxResponseValues = 250_000
+)
 
-// A budget is the bytes that a response may still take. gqlgen writes one from a single goroutine.
-type budget struct{ left int }
+// A budget is what a response may still take. gqlgen resolves one in many goroutines, and then writes it in one.
+type budget struct {
+	bytes   int
+	values  atomic.Int64
+	abandon context.CancelFunc
+}
 
 type budgetKey struct{}
 
 func withinBudget(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
-	b := &budget{maxResponseBytes}
-	response := next(context.WithValue(ctx, budgetKey{}, b))
-	if b.left >= 0 {
+	b := &budget{bytes: maxResponseBytes}
+	ctx, b.abandon = context.WithCancel(context.WithValue(ctx, budgetKey{}, b))
+	defer b.abandon()
+	b.values.Store(maxResponseValues)
+	response := next(ctx)
+	if b.bytes >= 0 && b.values.Load() >= 0 {
 		return response
 	}
-	tooLarge := gqlerror.Errorf("the response is larger than %d MB: ask for smaller pages", maxResponseBytes>>20)
+	tooLarge := gqlerror.Errorf("the response has more than %d values or %d MB: ask for smaller pages, or nest fewer lists", maxResponseValues, maxResponseBytes>>20)
 	tooLarge.Extensions = map[string]any{"code": fault.LimitExceeded}
 	return &graphql.Response{Errors: gqlerror.List{tooLarge}}
+}
+
+// countValues also counts a list's items as soon as it has them, since each is about to get a goroutine.
+func countValues(ctx context.Context, next graphql.Resolver) (any, error) {
+	b, ok := ctx.Value(budgetKey{}).(*budget)
+	if !ok {
+		return next(ctx)
+	}
+	if b.values.Add(-1) >= 0 {
+		result, err := next(ctx)
+		if list := reflect.ValueOf(result); list.Kind() != reflect.Slice || b.values.Add(-int64(list.Len())) >= 0 {
+			return result, err
+		}
+	}
+	b.abandon()
+	return nil, nil
 }
 
 func spendBudget(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {
@@ -45,7 +74,7 @@ type budgetWriter struct {
 }
 
 func (w budgetWriter) Write(p []byte) (int, error) {
-	if w.left -= len(p); w.left < 0 {
+	if w.bytes -= len(p); w.bytes < 0 {
 		return len(p), nil
 	}
 	return w.Writer.Write(p)
@@ -53,7 +82,7 @@ func (w budgetWriter) Write(p []byte) (int, error) {
 
 // WriteString spares io.WriteString a copy of each string.
 func (w budgetWriter) WriteString(s string) (int, error) {
-	if w.left -= len(s); w.left < 0 {
+	if w.bytes -= len(s); w.bytes < 0 {
 		return len(s), nil
 	}
 	return io.WriteString(w.Writer, s)

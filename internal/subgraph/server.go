@@ -58,6 +58,7 @@ type configurable interface {
 	SetRecoverFunc(graphql.RecoverFunc)
 	AroundResponses(graphql.ResponseMiddleware)
 	AroundRootFields(graphql.RootFieldMiddleware)
+	AroundFields(graphql.FieldMiddleware)
 	Use(graphql.HandlerExtension)
 }
 
@@ -70,6 +71,7 @@ func configure(e configurable, log *slog.Logger) {
 	})
 	e.AroundResponses(withinBudget)
 	e.AroundRootFields(spendBudget)
+	e.AroundFields(countValues)
 	e.SetRecoverFunc(func(_ context.Context, cause any) error {
 		return fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 	})
