@@ -11,11 +11,11 @@ import (
 )
 
 type partnerCommands struct {
-	Create   partnerCreateCommand   `cmd:"" help:"Add a partner, and print its OAuth credentials. The secret is shown only now."`
+	Create   partnerCreateCommand   `cmd:"" help:"Add a partner or an app, and print its OAuth credentials. The secret is shown only now."`
 	Publish  partnerPublishCommand  `cmd:"" help:"Approve the operations of an Apollo or Relay manifest: all of them, or none."`
 	Withdraw partnerWithdrawCommand `cmd:"" help:"Take back the approval of operations."`
 	List     partnerListCommand     `cmd:"" help:"List the partners, or one partner's operations."`
-	Update   partnerUpdateCommand   `cmd:"" help:"Change a partner's scopes or quota."`
+	Update   partnerUpdateCommand   `cmd:"" help:"Change a partner's scopes, quota, title or redirect URIs."`
 	Rotate   partnerRotateCommand   `cmd:"" help:"Replace a partner's secret, and print the new credentials."`
 	Revoke   partnerRevokeCommand   `cmd:"" help:"Shut a partner out for good."`
 	Usage    partnerUsageCommand    `cmd:"" help:"Show requests, cost and refusals by day and operation."`
@@ -33,19 +33,22 @@ func (n named) do(ctx context.Context, task control.Partner) error {
 }
 
 type terms struct {
-	Scopes []string       `name:"scope" placeholder:"SCOPE" help:"read: all that is public (a new partner's). search: searches only."`
-	Points *int           `name:"quota" placeholder:"POINTS" help:"The cost that it may spend in a window (a new partner's: 50000)."`
-	Window *time.Duration `placeholder:"DURATION" help:"The quota's window (a new partner's: 1m)."`
+	Scopes       []string       `name:"scope" placeholder:"SCOPE" help:"Alone: read (a new partner's) or search. For users: openid, profile, email, offline_access, read, write, follow, notifications."`
+	Points       *int           `name:"quota" placeholder:"POINTS" help:"The cost that it may spend in a window (a new partner's: 50000)."`
+	Window       *time.Duration `placeholder:"DURATION" help:"The quota's window (a new partner's: 1m)."`
+	Title        *string        `placeholder:"TEXT" help:"What users are shown as they sign in to it (default: its name)."`
+	RedirectURIs []string       `name:"redirect-uri" sep:"none" placeholder:"URI" help:"Where users go back to once they have signed in. Repeat it to give all of them."`
 }
 
 type partnerCreateCommand struct {
 	Named      named `embed:""`
 	Terms      terms `embed:""`
 	FirstParty bool  `help:"It is one of the site's own apps: anyone, signed in or not, may run its operations by id."`
+	Public     bool  `help:"It runs on users' devices, so it gets no secret and acts only for users."`
 }
 
 func (c partnerCreateCommand) Run(ctx context.Context) error {
-	return c.Named.do(ctx, control.Partner{Create: &control.Create{FirstParty: c.FirstParty, Terms: control.Terms(c.Terms)}})
+	return c.Named.do(ctx, control.Partner{Create: &control.Create{FirstParty: c.FirstParty, Public: c.Public, Terms: control.Terms(c.Terms)}})
 }
 
 type partnerUpdateCommand struct {
@@ -54,8 +57,8 @@ type partnerUpdateCommand struct {
 }
 
 func (c partnerUpdateCommand) Run(ctx context.Context) error {
-	if c.Terms.Scopes == nil && c.Terms.Points == nil && c.Terms.Window == nil {
-		return errors.New("say what to change, with --scope, --quota or --window")
+	if t := c.Terms; t.Scopes == nil && t.Points == nil && t.Window == nil && t.Title == nil && t.RedirectURIs == nil {
+		return errors.New("say what to change, with --scope, --quota, --window, --title or --redirect-uri")
 	}
 	return c.Named.do(ctx, control.Partner{Update: new(control.Terms(c.Terms))})
 }

@@ -23,16 +23,21 @@ func (a *App) approved(ctx context.Context, documentID string) (string, error) {
 }
 
 // approvedOnly leaves anonymous callers to charge, since any client must be able to sign in.
-func approvedOnly(ctx context.Context) bool { return auth.From(ctx).Partner() }
+func approvedOnly(ctx context.Context) bool { return passFrom(ctx).metered }
 
 // shareable holds for partners too. Answers vary by Authorization, so a cache gives theirs to nobody else.
 func shareable(ctx context.Context) bool { return !auth.From(ctx).SignedIn() }
 
-// charge is the last word on whether a caller without an account may run an operation.
+// charge is the last word on whether a client, or a caller without an account, may run an operation.
 func (a *App) charge(ctx context.Context, usage gateway.Usage, header http.Header) error {
 	switch viewer := auth.From(ctx); {
-	case viewer.Partner():
+	case passFrom(ctx).metered:
 		return a.chargePartner(ctx, viewer, usage, header)
+	case viewer.ClientID != "":
+		if err := viewer.Meets(a.needs(usage.Kind, usage.Fields)...); err != nil {
+			return a.refusal(ctx, err)
+		}
+		return nil
 	case viewer.SignedIn(), a.config.Anonymous == config.Open, signsIn(usage):
 		return nil
 	case a.config.Anonymous == config.Closed:
@@ -53,7 +58,7 @@ func signsIn(usage gateway.Usage) bool {
 }
 
 func (a *App) chargePartner(ctx context.Context, viewer auth.Viewer, usage gateway.Usage, header http.Header) error {
-	op := partners.Operation{Kind: usage.Kind, Name: cmp.Or(usage.Name, usage.DocumentID), Fields: usage.Fields}
+	op := partners.Operation{Kind: usage.Kind, Name: cmp.Or(usage.Name, usage.DocumentID), Needs: a.needs(usage.Kind, usage.Fields)}
 	receipt, err := a.services.partners.Charge(ctx, viewer, op, usage.Cost)
 	if receipt != (partners.Receipt{}) {
 		quota.Announce(header, "cost", receipt.Policy, receipt.Balance)

@@ -18,8 +18,20 @@ const maxAgent = 200
 
 type (
 	callerKey struct{}
-	expiryKey struct{}
+	passKey   struct{}
 )
+
+// pass is what is known of an admitted token, beside its viewer.
+type pass struct {
+	expiry time.Time
+	// metered is whether it runs only its client's approved operations, under that one's quota.
+	metered bool
+}
+
+func passFrom(ctx context.Context) pass {
+	p, _ := ctx.Value(passKey{}).(pass)
+	return p
+}
 
 func withCaller(ctx context.Context, caller gateway.Caller, declared device.Device) context.Context {
 	return device.With(context.WithValue(ctx, callerKey{}, caller), declared.Over(device.FromHeaders(caller.Header)))
@@ -36,32 +48,38 @@ func (a *App) admit(ctx context.Context, caller gateway.Caller) (context.Context
 	if token == "" {
 		return ctx, nil
 	}
-	viewer, expiry, err := a.services.tokens.Verify(token)
+	viewer, p, err := a.admitToken(ctx, token)
 	if err != nil {
 		return nil, err
 	}
-	if viewer.Partner() {
-		err = a.services.partners.Admit(ctx, viewer)
-	} else {
+	return context.WithValue(auth.With(ctx, viewer), passKey{}, p), nil
+}
+
+// admitToken returns the viewer of a token whose client and account, where it has them, are both in order.
+func (a *App) admitToken(ctx context.Context, token string) (viewer auth.Viewer, p pass, err error) {
+	viewer, p.expiry, err = a.services.tokens.Verify(token)
+	if issuer := a.services.oauth.outside; err != nil && issuer != nil && issuer.Named(token) {
+		viewer, p.expiry, err = issuer.Verify(ctx, token)
+	}
+	if err == nil && viewer.ClientID != "" {
+		viewer, p.metered, err = a.services.partners.Admit(ctx, viewer)
+	}
+	if err == nil && !viewer.Partner() {
 		viewer, err = a.services.users.Admit(ctx, viewer)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return context.WithValue(auth.With(ctx, viewer), expiryKey{}, expiry), nil
+	return viewer, p, err
 }
 
 // sustain returns the context of an admitted caller's stream, which ends when their token stops working.
 func (a *App) sustain(ctx context.Context) context.Context {
-	expiry, _ := ctx.Value(expiryKey{}).(time.Time)
-	switch viewer := auth.From(ctx); {
-	case viewer.SignedIn():
-		return a.services.users.WhileSignedIn(ctx, viewer, expiry)
-	case viewer.Partner():
-		return a.services.partners.WhileAdmitted(ctx, viewer, expiry)
-	default:
-		return ctx
+	viewer, expiry := auth.From(ctx), passFrom(ctx).expiry
+	if viewer.ClientID != "" {
+		ctx = a.services.partners.WhileAdmitted(ctx, viewer, expiry)
 	}
+	if viewer.SignedIn() {
+		ctx = a.services.users.WhileSignedIn(ctx, viewer, expiry)
+	}
+	return ctx
 }
 
 // admitted is admit for the routes that the gateway does not serve. So a subgraph checks the token

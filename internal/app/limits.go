@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -32,7 +31,7 @@ func (a *App) limits() limits {
 // caller returns the name under which the caller is counted, and the limiter for their kind.
 func (l limits) caller(ctx context.Context) (string, *ratelimit.Limiter) {
 	if viewer := auth.From(ctx); !viewer.Anonymous() {
-		return string(cmp.Or(viewer.UserID, viewer.ClientID)), l.accounts
+		return string(viewer.UserID + viewer.ClientID), l.accounts // So no app can use up its user's own allowance.
 	}
 	return ratelimit.Range(auth.OriginFrom(ctx).Address), l.visitors
 }
@@ -46,12 +45,22 @@ func (l limits) wait(ctx context.Context) time.Duration {
 	return limiter.Take(name)
 }
 
-// tokenWait is wait for the token endpoint, where every caller is known only by address.
-func (l limits) tokenWait(r *http.Request) time.Duration {
+// tokenWait is wait for the OAuth endpoints. An app's server calls them for all its users, from one address.
+func (l limits) tokenWait(r *http.Request, forUser bool) time.Duration {
+	if forUser {
+		return l.addressWait(r, l.accounts, "token ")
+	}
+	return l.addressWait(r, l.visitors, "token ")
+}
+
+// formWait is wait for the pages' forms.
+func (l limits) formWait(r *http.Request) time.Duration { return l.addressWait(r, l.visitors, "form ") }
+
+func (l limits) addressWait(r *http.Request, limiter *ratelimit.Limiter, purpose string) time.Duration {
 	if l.app.config.NoRateLimits {
 		return 0
 	}
-	return l.visitors.Take("token " + ratelimit.Subscriber(r.RemoteAddr, r.Header, l.app.config.TrustedProxies))
+	return limiter.Take(purpose + ratelimit.Subscriber(r.RemoteAddr, r.Header, l.app.config.TrustedProxies))
 }
 
 func (l limits) hold(ctx context.Context) error {

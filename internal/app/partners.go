@@ -16,7 +16,7 @@ func (a *App) runPartnerTask(ctx context.Context, task control.Partner) (string,
 	service, name := a.services.partners, task.Name
 	switch {
 	case task.Create != nil:
-		return showCredentials(service.Create(ctx, name, task.Create.FirstParty, partners.Terms(task.Create.Terms)))
+		return showCredentials(service.Create(ctx, name, partners.Kind{FirstParty: task.Create.FirstParty, Public: task.Create.Public}, partners.Terms(task.Create.Terms)))
 	case task.Rotate != nil:
 		return showCredentials(service.Rotate(ctx, name, *task.Rotate))
 	case task.Update != nil:
@@ -47,13 +47,15 @@ func showCredentials(credentials partners.Credentials, err error) (string, error
 
 func (a *App) listPartners(ctx context.Context, listing control.Listing) (string, error) {
 	type row struct {
-		Name     string `json:"name"`
-		ClientID id.ID  `json:"clientId"`
-		Kind     string `json:"kind"`
-		Status   string `json:"status"`
-		Scope    string `json:"scope"`
-		Quota    int    `json:"quota"`
-		Window   string `json:"window"`
+		Name      string `json:"name"`
+		ClientID  id.ID  `json:"clientId"`
+		Kind      string `json:"kind"`
+		Status    string `json:"status"`
+		Scope     string `json:"scope"`
+		Quota     int    `json:"quota"`
+		Window    string `json:"window"`
+		Public    bool   `json:"public"`
+		Redirects string `json:"redirects"`
 	}
 	all, err := a.services.partners.List(ctx)
 	if err != nil {
@@ -61,7 +63,7 @@ func (a *App) listPartners(ctx context.Context, listing control.Listing) (string
 	}
 	rows := make([]row, len(all))
 	for i, p := range all {
-		rows[i] = row{p.Name, p.ID, "partner", "active", strings.Join(p.Scopes, " "), p.Quota.Points, p.Quota.Window.String()}
+		rows[i] = row{p.Name, p.ID, "partner", "active", strings.Join(p.Scopes, " "), p.Quota.Points, p.Quota.Window.String(), p.App.Public, strings.Join(p.App.RedirectURIs, " ")}
 		if p.FirstParty {
 			rows[i].Kind = "first-party"
 		}

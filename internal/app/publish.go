@@ -37,7 +37,7 @@ func (a *App) publish(ctx context.Context, name string, task control.Publish) (s
 	}
 	defer planner.Close()
 	outcome, err := a.services.partners.Publish(ctx, name, documents, task.Replace, func(text string) (partners.Operation, error) {
-		return inspect(planner, schema, text)
+		return a.inspect(planner, schema, text)
 	})
 	return fmt.Sprintf("Published to %s: %d added, %d withdrawn, %d in all.", name, outcome.Added, outcome.Removed, outcome.Total), err
 }
@@ -67,7 +67,7 @@ func publicSchema(sdl string) (*ast.Schema, error) {
 }
 
 // inspect is a partners.Inspector. Its fields are all that any variables could select.
-func inspect(planner *gateway.Gateway, schema *ast.Schema, text string) (found partners.Operation, err error) {
+func (a *App) inspect(planner *gateway.Gateway, schema *ast.Schema, text string) (found partners.Operation, err error) {
 	if len(text) > maxDocumentBytes {
 		return found, fmt.Errorf("it is longer than %d MB", maxDocumentBytes>>20)
 	}
@@ -85,9 +85,11 @@ func inspect(planner *gateway.Gateway, schema *ast.Schema, text string) (found p
 		return found, err
 	}
 	found.Kind = string(op.Operation)
+	var fields []string
 	for _, field := range selected(op.SelectionSet, false) {
-		found.Fields = append(found.Fields, field.Name)
+		fields = append(fields, field.Name)
 	}
+	found.Needs = a.needs(found.Kind, fields)
 	return found, nil
 }
 

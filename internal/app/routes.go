@@ -8,10 +8,10 @@ import (
 	"github.com/99designs/gqlgen/graphql/playground"
 
 	"tidings/gateway"
+	"tidings/internal/auth"
 	"tidings/internal/config"
 	"tidings/internal/device"
 	"tidings/internal/subgraph"
-	"tidings/subgraphs/users/oauth"
 )
 
 // maxSubgraphBody is above the public limit, since a gateway's request can outgrow the client's.
@@ -73,12 +73,9 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 		gw.ServeHTTP(w, r)
 	})
 	files := a.services.media.Handler()
-	mux.Handle("POST /media", a.admitted(limits.guard(files)))
+	mux.Handle("POST /media", a.admitted(limits.guard(a.needing(auth.UploadNeed(), files))))
 	mux.Handle("GET /media/", files)
-	oauth.Mount(mux, oauth.Deps{
-		Issuer: a.baseURL(), Partners: a.services.partners, Tokens: a.services.tokens,
-		Wait: limits.tokenWait, Now: a.Now, Log: a.Log,
-	})
+	a.mountOAuth(mux, limits)
 	a.mountPersonal(mux, limits)
 	mountGraphiQL(mux)
 	return drain, nil

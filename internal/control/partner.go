@@ -18,14 +18,17 @@ type Partner struct {
 
 // Terms are what a partner is allowed. Each that is nil stays as it is, or takes its default.
 type Terms struct {
-	Scopes []string       `json:"scopes"`
-	Points *int           `json:"points"`
-	Window *time.Duration `json:"window"`
+	Scopes       []string       `json:"scopes"`
+	Points       *int           `json:"points"`
+	Window       *time.Duration `json:"window"`
+	Title        *string        `json:"title"`
+	RedirectURIs []string       `json:"redirectUris"`
 }
 
 // Create adds a partner.
 type Create struct {
 	FirstParty bool  `json:"firstParty"`
+	Public     bool  `json:"public"`
 	Terms      Terms `json:"terms"`
 }
 

@@ -12,8 +12,8 @@ import (
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"tidings/internal/auth"
 	"tidings/internal/testrig"
-	"tidings/subgraphs/users/partners"
 )
 
 func TestAnonymousCallersCanBeRestrictedAndStillSignIn(t *testing.T) {
@@ -69,7 +69,7 @@ func TestPublishingKnowsWhichFieldsNeedAnAccount(t *testing.T) {
 				call += "(" + field.Arguments[at].Name + `: "x")`
 			}
 			got := send(vars{"query": kind + " { " + call + " { __typename } }"})
-			if partners.NeedsAccount(field.Name) {
+			if auth.FieldNeed(kind, field.Name).Check(auth.PartnerScopes, false) != nil {
 				assert.Equal(t, "UNAUTHENTICATED", got, field.Name)
 			} else {
 				assert.Contains(t, got, `{"`+field.Name+`":`)

@@ -29,7 +29,6 @@ func TestClientCredentials(t *testing.T) {
 	discovery := nobody.Fetch(http.MethodGet, "/.well-known/openid-configuration", nil)
 	assert.Equal(t, discovery.Body, nobody.Fetch(http.MethodGet, "/.well-known/oauth-authorization-server", nil).Body)
 	assert.Equal(t, site.URL, discovery.Get("issuer").Str)
-	assert.False(t, discovery.Get("authorization_endpoint").Exists())
 	token, err := site.Token(acme, oauth2.AuthStyleInParams)
 	require.NoError(t, err)
 	assert.Equal(t, "read search", token.Extra("scope"))
@@ -51,7 +50,7 @@ func TestClientCredentials(t *testing.T) {
 		grant:                                       "401 invalid_client",
 		grant + login + secret + "&scope=admin":     "400 invalid_scope",
 		"grant_type=password" + login + secret:      "400 unsupported_grant_type",
-		"grant_type=refresh_token" + login + secret: "400 unsupported_grant_type",
+		"grant_type=refresh_token" + login + secret: "400 unauthorized_client",
 		login + secret:                              "400 invalid_request",
 		grant + login + strings.Repeat("x", 1<<15):  "400 invalid_request",
 	} {

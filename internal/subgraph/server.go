@@ -56,6 +56,7 @@ type configurable interface {
 	SetQueryCache(graphql.Cache[*ast.QueryDocument])
 	SetErrorPresenter(graphql.ErrorPresenterFunc)
 	SetRecoverFunc(graphql.RecoverFunc)
+	AroundOperations(graphql.OperationMiddleware)
 	AroundResponses(graphql.ResponseMiddleware)
 	AroundRootFields(graphql.RootFieldMiddleware)
 	AroundFields(graphql.FieldMiddleware)
@@ -65,6 +66,7 @@ type configurable interface {
 func configure(e configurable, log *slog.Logger) {
 	e.SetQueryCache(lru.New[*ast.QueryDocument](cachedQueries))
 	e.Use(extension.Introspection{}) // _service needs it.
+	e.AroundOperations(withinScopes(log))
 	// A subscription has one response for each event, so no event sees an earlier one's loads.
 	e.AroundResponses(func(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
 		return next(loaders.With(ctx))

@@ -20,7 +20,7 @@ type roster = map[id.ID]int64
 func Partners(inner partners.Store, c *cache.Cache) partners.Store {
 	return partnerStore{
 		Store: inner,
-		table: cache.Table[partners.Partner]{Cache: c, Kind: id.Client, Format: 1, Load: func(ctx context.Context, ids []id.ID) (map[id.ID]*partners.Partner, error) {
+		table: cache.Table[partners.Partner]{Cache: c, Kind: id.Client, Format: 2, Load: func(ctx context.Context, ids []id.ID) (map[id.ID]*partners.Partner, error) {
 			partner, err := inner.Partner(ctx, ids[0]) // Partners are only read one at a time.
 			return map[id.ID]*partners.Partner{ids[0]: partner}, err
 		}},

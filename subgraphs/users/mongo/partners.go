@@ -26,16 +26,23 @@ type partner struct {
 	Window     time.Duration     `bson:"quotaWindow"`
 	Secrets    []partners.Secret `bson:"secrets"`
 	Version    int64             `bson:"version"`
+	App        app               `bson:"app"`
+}
+
+type app struct {
+	Title        string   `bson:"title,omitempty"`
+	RedirectURIs []string `bson:"redirectUris,omitempty"`
+	Public       bool     `bson:"public,omitempty"`
 }
 
 func storedPartner(p partners.Partner) partner {
-	return partner{p.Name, p.ID, p.FirstParty, p.Scopes, p.Quota.Points, p.Quota.Window, p.Secrets, p.Version}
+	return partner{p.Name, p.ID, p.FirstParty, p.Scopes, p.Quota.Points, p.Quota.Window, p.Secrets, p.Version, app(p.App)}
 }
 
 func (p partner) read() partners.Partner {
 	return partners.Partner{
 		ID: p.ID, Name: p.Name, FirstParty: p.FirstParty, Scopes: p.Scopes,
-		Quota: quota.Policy{Points: p.Points, Window: p.Window}, Secrets: p.Secrets, Version: p.Version,
+		Quota: quota.Policy{Points: p.Points, Window: p.Window}, Secrets: p.Secrets, Version: p.Version, App: partners.App(p.App),
 	}
 }
 

@@ -3,6 +3,7 @@ package oauth
 import (
 	"math"
 	"net/http"
+	"slices"
 	"strconv"
 
 	httphelper "github.com/zitadel/oidc/v3/pkg/http"
@@ -14,45 +15,80 @@ import (
 
 const maxFormBytes = 16 << 10
 
-// guard adds to the token endpoint its limits, and the parts of RFC 6749 that the library leaves out.
-func (s *server) guard(next http.Handler) http.Handler {
+// A challenge gives the WWW-Authenticate of an answer with some status, if it has one.
+type challenge func(r *http.Request, status int) string
+
+func basic(_ *http.Request, status int) string {
+	if status == http.StatusUnauthorized {
+		return `Basic realm="Tidings"`
+	}
+	return ""
+}
+
+func bearer(r *http.Request, status int) string {
+	switch {
+	case status == http.StatusForbidden:
+		return `Bearer error="insufficient_scope", scope="openid"`
+	case status != http.StatusUnauthorized:
+		return ""
+	case r.Header.Get("Authorization") == "" && !r.Form.Has("access_token"):
+		return `Bearer realm="Tidings"`
+	default:
+		return `Bearer error="invalid_token"`
+	}
+}
+
+// guard adds to an endpoint its limits, and the parts of RFCs 6749 and 6750 that the library leaves out.
+func (s *server) guard(c challenge, next http.Handler) http.Handler {
 	return http.MaxBytesHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w = challenger{w}
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("Pragma", "no-cache")
-		if wait := s.deps.Wait(r); wait > 0 {
+		_ = r.ParseForm() // A form that is cut short then lacks what is required of it.
+		grant := oidc.GrantType(r.Form.Get("grant_type"))
+		if wait := s.Wait(r, r.URL.Path != tokenPath || grant == oidc.GrantTypeCode || grant == oidc.GrantTypeRefreshToken); wait > 0 {
 			// Not through op.WriteError, or a flood would fill the log.
 			w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(wait.Seconds()))))
 			httphelper.MarshalJSONWithStatus(w, &oidc.Error{
 				ErrorType: temporarilyUnavailable, Description: "too many requests: wait a moment, and keep each token until it expires",
 			}, http.StatusTooManyRequests)
-		} else if err := checkForm(r); err != nil {
-			op.WriteError(w, r, s.present(r.Context(), err), nil)
-		} else {
-			next.ServeHTTP(w, r)
+			return
 		}
+		next.ServeHTTP(challenger{w, r, c}, r)
 	}), maxFormBytes)
 }
 
-func checkForm(r *http.Request) error {
-	_, _, basic := r.BasicAuth()
-	switch err := r.ParseForm(); {
-	case r.URL.Query().Has("client_secret"):
-		return fault.New(fault.BadUserInput, "the secret must not be in the URL, where it would be logged")
-	case err != nil || !r.Form.Has("grant_type"):
-		return fault.New(fault.BadUserInput, "the body must be a form (application/x-www-form-urlencoded) with a grant_type, of at most %d KB", maxFormBytes>>10)
+// withForm refuses a request that is not a client's form with the member.
+func (s *server) withForm(member string, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := checkForm(r, member); err != nil {
+			op.WriteError(w, r, s.present(r.Context(), err, invalidClient), nil)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func checkForm(r *http.Request, member string) error {
+	switch _, _, basic := r.BasicAuth(); {
+	case slices.ContainsFunc([]string{"client_secret", "code", "code_verifier", "refresh_token", "token"}, r.URL.Query().Has):
+		return fault.New(fault.BadUserInput, "a secret must not be in the URL, where it would be logged")
+	case !r.Form.Has(member):
+		return fault.New(fault.BadUserInput, "the body must be a form (application/x-www-form-urlencoded) with a %s, of at most %d KB", member, maxFormBytes>>10)
 	case !basic && !r.Form.Has("client_id"):
-		return fault.New(fault.Unauthenticated, "send the client id and the secret by HTTP Basic")
+		return fault.New(fault.Unauthenticated, "send the client id and the secret by HTTP Basic or, for a public app, client_id in the form")
 	}
 	return nil
 }
 
-// challenger names the way to authenticate in each 401.
-type challenger struct{ http.ResponseWriter }
+type challenger struct {
+	http.ResponseWriter
+	request   *http.Request
+	challenge challenge
+}
 
 func (c challenger) WriteHeader(status int) {
-	if status == http.StatusUnauthorized {
-		c.Header().Set("WWW-Authenticate", `Basic realm="Tidings"`)
+	if value := c.challenge(c.request, status); value != "" {
+		c.Header().Set("WWW-Authenticate", value)
 	}
 	c.ResponseWriter.WriteHeader(status)
 }

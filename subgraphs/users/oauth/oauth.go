@@ -1,75 +1,51 @@
-// Package oauth owns the site's OAuth authorization server: discovery, keys and the token endpoint.
-// The library routes and parses requests. Each grant or endpoint is a method of server, and one that
-// it lacks is refused.
+// Package oauth owns the site's OAuth 2.1 and OpenID Connect provider: its requests, codes, keys and
+// tokens. What a user grants an app is a login session, which the users package keeps.
 package oauth
 
 import (
 	"context"
-	"log/slog"
-	"net/http"
+	"errors"
+	"sync"
 	"time"
 
-	"github.com/go-jose/go-jose/v4"
-	"github.com/zitadel/oidc/v3/pkg/oidc"
-	"github.com/zitadel/oidc/v3/pkg/op"
-
 	"tidings/internal/auth"
+	"tidings/internal/id"
+	"tidings/internal/vault"
+	"tidings/subgraphs/users"
 	"tidings/subgraphs/users/partners"
 )
 
-const (
-	tokenPath = "/oauth/token" //nolint:gosec // A path, not a credential.
-	keysPath  = "/oauth/keys"
-)
-
-// Deps is what the server needs.
+// Deps is what a Service needs.
 type Deps struct {
 	Issuer   string // The site's public URL, with no slash at its end.
+	Store    Store
+	Sessions users.SessionStore
+	Users    *users.Service
 	Partners *partners.Service
 	Tokens   *auth.Tokens
-	// Wait counts a request for a token and returns 0, or returns how long its sender must wait.
-	Wait func(*http.Request) time.Duration
-	Now  func() time.Time
-	Log  *slog.Logger
+	Codes    vault.Signer
+	Keys     *vault.Vault // Seals the keys of ID tokens.
+	Now      func() time.Time
 }
 
-type server struct {
-	op.UnimplementedServer
-	op.UnimplementedMetadataServer
-	deps Deps
+// Service holds the rules of the provider.
+type Service struct {
+	deps     Deps
+	firstKey sync.Mutex
 }
 
-// Mount adds the server's routes.
-func Mount(mux *http.ServeMux, deps Deps) {
-	s := &server{deps: deps}
-	metadata := op.RegisterMetadataServer(s)
-	mux.Handle("GET "+oidc.DiscoveryEndpoint, metadata)
-	mux.Handle("GET "+oidc.AuthorizationServerMetadataEndpoint, metadata)
-	endpoints := op.RegisterServer(s, op.Endpoints{Token: op.NewEndpoint(tokenPath), JwksURI: op.NewEndpoint(keysPath)})
-	mux.Handle("GET "+keysPath, endpoints)
-	mux.Handle("POST "+tokenPath, s.guard(endpoints))
+// New returns a Service.
+func New(deps Deps) *Service { return &Service{deps: deps} }
+
+// Erase drops an account's codes, and its link to an outside issuer. It must come before the account
+// is forgotten, or that issuer's next token would make it again.
+func (s *Service) Erase(ctx context.Context, user id.ID) error {
+	return s.deps.Store.Erase(ctx, user, s.deps.Now())
 }
 
-// discovery has the list of response types even when that is empty, as RFC 8414 requires.
-type discovery struct {
-	oidc.DiscoveryConfiguration
-	ResponseTypes []oidc.ResponseType `json:"response_types_supported"`
-}
-
-func (s *server) AuthorizationServerMetadata(context.Context, *op.Request[op.MetadataRequest]) (*op.Response, error) {
-	return op.NewResponse(discovery{ResponseTypes: []oidc.ResponseType{}, DiscoveryConfiguration: oidc.DiscoveryConfiguration{
-		Issuer: s.deps.Issuer, TokenEndpoint: s.deps.Issuer + tokenPath, JwksURI: s.deps.Issuer + keysPath,
-		ScopesSupported:                   partners.Scopes(),
-		GrantTypesSupported:               grantTypes(),
-		TokenEndpointAuthMethodsSupported: []oidc.AuthMethod{oidc.AuthMethodBasic, oidc.AuthMethodPost},
-	}}), nil
-}
-
-func (s *server) OpenIDConfiguration(ctx context.Context, r *op.Request[op.MetadataRequest]) (*op.Response, error) {
-	return s.AuthorizationServerMetadata(ctx, r)
-}
-
-func (s *server) Keys(context.Context, *op.Request[struct{}]) (*op.Response, error) {
-	key, keyID := s.deps.Tokens.PublicKey()
-	return op.NewResponse(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{{Key: key, KeyID: keyID, Algorithm: string(jose.EdDSA), Use: oidc.KeyUseSignature}}}), nil
+// Sweep drops the codes, keys and marks of erasure that are of no more use.
+func (s *Service) Sweep(ctx context.Context) error {
+	now := s.deps.Now()
+	return errors.Join(
+		s.deps.Store.DeleteCodes(ctx, now.Add(-codeMemory)), s.deps.Store.DeleteErased(ctx, now.Add(-ErasureMemory)), s.sweepKeys(ctx))
 }

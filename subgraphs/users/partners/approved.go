@@ -35,14 +35,16 @@ func (s *Service) Approved(ctx context.Context, viewer auth.Viewer, documentID s
 }
 
 func (s *Service) publishers(ctx context.Context, viewer auth.Viewer) (map[id.ID]int64, error) {
-	if !viewer.Partner() {
-		return s.deps.Store.FirstParty(ctx)
+	if viewer.ClientID != "" {
+		partner, _, err := s.admitted(ctx, viewer)
+		if err != nil {
+			return nil, err
+		}
+		if partner.metered(viewer) {
+			return map[id.ID]int64{partner.ID: partner.Version}, nil
+		}
 	}
-	partner, _, err := s.admitted(ctx, viewer)
-	if err != nil {
-		return nil, err
-	}
-	return map[id.ID]int64{partner.ID: partner.Version}, nil
+	return s.deps.Store.FirstParty(ctx)
 }
 
 // catalog has texts by their ids, and by their hashes.

@@ -2,7 +2,6 @@ package partners
 
 import (
 	"context"
-	"slices"
 
 	"tidings/internal/auth"
 	"tidings/internal/fault"
@@ -35,8 +34,7 @@ func (s *Service) Charge(ctx context.Context, viewer auth.Viewer, op Operation, 
 }
 
 func (s *Service) spend(ctx context.Context, partner *Partner, viewer auth.Viewer, op Operation, cost int) (Receipt, error) {
-	scopes := slices.DeleteFunc(partner.Scopes, func(scope string) bool { return !viewer.Scope.Has(scope) })
-	if err := allow(scopes, op); err != nil {
+	if err := allow(viewer.Scope.Within(partner.Scope()), viewer.SignedIn(), op); err != nil {
 		return Receipt{}, err
 	}
 	policy := partner.Quota

@@ -19,7 +19,7 @@ import (
 // Credentials are what a partner trades for an access token.
 type Credentials struct {
 	ClientID     id.ID  `json:"clientId"`
-	ClientSecret string `json:"clientSecret"`
+	ClientSecret string `json:"clientSecret,omitempty"` // A public app has none.
 }
 
 func hash(text string) string {
@@ -31,6 +31,9 @@ func hash(text string) string {
 func (s *Service) addSecret(partner *Partner) Credentials {
 	secret := rand.Text() + rand.Text()
 	partner.Secrets = slices.Insert(partner.Secrets, 0, Secret{ID: s.deps.IDs.New(id.Secret), Hash: hash(secret)})
+	if partner.App.Public {
+		return Credentials{ClientID: partner.ID}
+	}
 	return Credentials{ClientID: partner.ID, ClientSecret: secret}
 }
 
@@ -42,6 +45,9 @@ func (s *Service) Rotate(ctx context.Context, name string, grace time.Duration) 
 	}
 	err = s.changeLive(ctx, name, func(change *Change) error {
 		partner, old := &change.Partner, change.Partner.Secrets[0]
+		if partner.App.Public {
+			return fault.New(fault.Conflict, "%s is a public app, and has no secret", partner.Name)
+		}
 		if partner.Secrets = nil; grace > 0 {
 			old.ExpiresAt = s.deps.Now().Add(grace).UTC().Truncate(time.Millisecond)
 			partner.Secrets = []Secret{old}
@@ -52,60 +58,40 @@ func (s *Service) Rotate(ctx context.Context, name string, grace time.Duration) 
 	return credentials, err
 }
 
-// secret returns a partner, and the first of its working secrets that matches. The partner is nil if none does.
-func (s *Service) secret(ctx context.Context, client id.ID, matches func(Secret) bool) (*Partner, Secret, error) {
-	partner, err := s.deps.Store.Partner(ctx, client)
-	if partner == nil {
-		return nil, Secret{}, err
-	}
+// secret returns the first of the partner's working secrets that matches.
+func (s *Service) secret(partner *Partner, matches func(Secret) bool) (Secret, bool) {
 	for _, secret := range partner.Secrets {
 		if matches(secret) && (secret.ExpiresAt.IsZero() || s.deps.Now().Before(secret.ExpiresAt)) {
-			return partner, secret, nil
+			return secret, true
 		}
 	}
-	return nil, Secret{}, nil
+	return Secret{}, false
 }
 
-// Verify returns the viewer that the credentials prove, with all of the partner's scopes.
-func (s *Service) Verify(ctx context.Context, credentials Credentials) (auth.Viewer, error) {
-	client, given := id.ID(strings.TrimSpace(string(credentials.ClientID))), hash(strings.TrimSpace(credentials.ClientSecret))
-	partner, secret, err := s.secret(cache.Bypass(ctx), client, func(secret Secret) bool {
-		return subtle.ConstantTimeCompare([]byte(secret.Hash), []byte(given)) == 1
-	})
-	switch {
-	case err != nil:
-		return auth.Viewer{}, err
-	case partner == nil:
-		return auth.Viewer{}, fault.New(fault.Unauthenticated, "the client id or the secret is wrong, or has been revoked")
+// Caller is a partner that has shown its credentials.
+type Caller struct {
+	Partner
+	secret id.ID
+}
+
+// Viewer returns the partner as it acts for itself, with all the scopes that it can use alone.
+func (c Caller) Viewer() auth.Viewer {
+	return auth.Viewer{ClientID: c.ID, SessionID: c.secret, Scope: c.Scope().Within(auth.PartnerScopes)}
+}
+
+// Verify returns the partner that the credentials prove. A public app's are only its id.
+func (s *Service) Verify(ctx context.Context, credentials Credentials) (Caller, error) {
+	partner, err := s.Client(cache.Bypass(ctx), credentials.ClientID)
+	if err != nil {
+		return Caller{}, err
 	}
-	return auth.Viewer{ClientID: partner.ID, SessionID: secret.ID, Scope: auth.Scope(strings.Join(partner.Scopes, " "))}, nil
-}
-
-// admitted returns the partner behind a token, and the secret that got the token, if that still works.
-func (s *Service) admitted(ctx context.Context, viewer auth.Viewer) (*Partner, Secret, error) {
-	partner, secret, err := s.secret(ctx, viewer.ClientID, func(secret Secret) bool { return secret.ID == viewer.SessionID })
-	if partner == nil && err == nil {
-		err = fault.New(fault.Unauthenticated, "the credentials behind this access token have been revoked or replaced")
-	}
-	return partner, secret, err
-}
-
-// Admit refuses the viewer of an access token whose secret no longer works.
-func (s *Service) Admit(ctx context.Context, viewer auth.Viewer) error {
-	_, _, err := s.admitted(ctx, viewer)
-	return err
-}
-
-// WhileAdmitted returns a context that ends, with the reason as its cause, when the viewer's token
-// expires or its secret stops working.
-func (s *Service) WhileAdmitted(ctx context.Context, viewer auth.Viewer, expiry time.Time) context.Context {
-	return auth.While(ctx, s.deps.Bus, topic(viewer.ClientID), func() (time.Duration, error) {
-		_, secret, err := s.admitted(ctx, viewer)
-		if !secret.ExpiresAt.IsZero() && secret.ExpiresAt.Before(expiry) {
-			expiry = secret.ExpiresAt
+	if given := strings.TrimSpace(credentials.ClientSecret); partner != nil {
+		secret, right := s.secret(partner, func(secret Secret) bool {
+			return subtle.ConstantTimeCompare([]byte(secret.Hash), []byte(hash(given))) == 1
+		})
+		if right || partner.App.Public && given == "" {
+			return Caller{*partner, secret.ID}, nil
 		}
-		return expiry.Sub(s.deps.Now()), err
-	})
+	}
+	return Caller{}, fault.New(fault.Unauthenticated, "the client id or the secret is wrong, or has been revoked")
 }
-
-func topic(partner id.ID) string { return "partner/" + string(partner) }

@@ -1,5 +1,5 @@
-// Package partners owns the programs that call a site as themselves: their credentials, the
-// operations that they may run, their quotas and their usage.
+// Package partners owns the programs that call a site, as themselves or for its users: their
+// credentials, the operations that they may run, their quotas and their usage.
 package partners
 
 import (
@@ -19,6 +19,7 @@ type Partner struct {
 	FirstParty bool
 	Scopes     []string
 	Quota      quota.Policy
+	App        App
 	// Secrets are the current one, and then any that it replaced. A revoked partner has none.
 	Secrets []Secret
 	// Version rises with each change to the partner or to its documents.

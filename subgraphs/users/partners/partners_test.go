@@ -37,7 +37,7 @@ func newRig(t *testing.T) rig {
 }
 
 func (r rig) create(name string, firstParty bool) partners.Credentials {
-	return contract.Must(r.Create(r.t.Context(), name, firstParty, partners.Terms{}))(r.t)
+	return contract.Must(r.Create(r.t.Context(), name, partners.Kind{FirstParty: firstParty}, partners.Terms{}))(r.t)
 }
 
 func (r rig) publish(name string, documents ...partners.Document) error {
@@ -67,7 +67,7 @@ func TestFirstPartyAppsAgreeOnEveryID(t *testing.T) {
 
 func TestAnIDOrAHashStandsForOneText(t *testing.T) {
 	r := newRig(t)
-	viewer := contract.Must(r.Verify(t.Context(), r.create("acme", false)))(t)
+	viewer := contract.Must(r.Verify(t.Context(), r.create("acme", false)))(t).Viewer()
 	hashOfA := fmt.Sprintf("%x", sha256.Sum256([]byte("a")))
 	a, impostor := partners.Document{ID: " sha256:1", Text: "a"}, partners.Document{ID: hashOfA, Text: "b"}
 
@@ -98,13 +98,13 @@ func TestWhatAPartnerHasPublishedIsLimited(t *testing.T) {
 func TestBadTermsAreRefused(t *testing.T) {
 	r := newRig(t)
 	for _, name := range []string{"", "two words", "é", strings.Repeat("a", 65)} {
-		_, err := r.Create(t.Context(), name, false, partners.Terms{})
+		_, err := r.Create(t.Context(), name, partners.Kind{}, partners.Terms{})
 		assert.ErrorContains(t, err, "a name is")
 	}
 	for want, terms := range map[string]partners.Terms{
-		"the scopes are": {Scopes: []string{"read", "write"}}, "the quota": {Points: new(0)}, "the window": {Window: new(1500 * time.Millisecond)},
+		"the scopes are": {Scopes: []string{"read", "admin"}}, "the quota": {Points: new(0)}, "the window": {Window: new(1500 * time.Millisecond)},
 	} {
-		_, err := r.Create(t.Context(), "acme", false, terms)
+		_, err := r.Create(t.Context(), "acme", partners.Kind{}, terms)
 		assert.ErrorContains(t, err, want)
 	}
 	assert.Empty(t, contract.Must(r.List(t.Context()))(t))

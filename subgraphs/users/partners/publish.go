@@ -85,7 +85,7 @@ func vet(partner Partner, documents []Document, inspect Inspector, taken catalog
 	for _, given := range documents {
 		op, err := inspect(given.Text)
 		if err == nil && !partner.FirstParty {
-			err = allow(partner.Scopes, op)
+			err = allow(partner.Scope(), partner.App.HasUsers(), op)
 		}
 		document := Document{ID: documentKey(given.ID), Name: op.Name, Text: given.Text}
 		if err = cmp.Or(checkID(document.ID), err, taken.checkFree(document)); err != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"tidings/internal/auth"
 	"tidings/internal/fault"
 	"tidings/internal/id"
 	"tidings/internal/quota"
@@ -25,19 +26,29 @@ type Terms struct {
 	Scopes []string
 	Points *int
 	Window *time.Duration
+	Title  *string
+	// RedirectURIs replace those that it has.
+	RedirectURIs []string
 }
 
-func (t Terms) apply(p *Partner) (err error) {
+func (t Terms) apply(p *Partner) error {
 	if t.Points != nil {
 		p.Quota.Points = *t.Points
 	}
 	if t.Window != nil {
 		p.Quota.Window = *t.Window
 	}
+	var scopes, redirects error
 	if t.Scopes != nil {
-		p.Scopes, err = cleanScopes(t.Scopes)
+		p.Scopes, scopes = cleanScopes(t.Scopes)
 	}
-	return cmp.Or(err, checkQuota(p.Quota))
+	if t.RedirectURIs != nil {
+		p.App.RedirectURIs, redirects = cleanRedirects(t.RedirectURIs)
+	}
+	if t.Title != nil {
+		p.App.Title = strings.Join(strings.Fields(*t.Title), " ")
+	}
+	return cmp.Or(scopes, redirects, p.App.check(), checkQuota(p.Quota))
 }
 
 func checkQuota(q quota.Policy) error {
@@ -52,11 +63,14 @@ func checkQuota(q quota.Policy) error {
 
 func nameKey(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
 
+// Kind is what a partner is for good.
+type Kind struct{ FirstParty, Public bool }
+
 // Create adds a partner. Its secret is not kept, and so can be shown only now.
-func (s *Service) Create(ctx context.Context, name string, firstParty bool, terms Terms) (Credentials, error) {
+func (s *Service) Create(ctx context.Context, name string, kind Kind, terms Terms) (Credentials, error) {
 	partner := Partner{
-		ID: s.deps.IDs.New(id.Client), Name: nameKey(name), FirstParty: firstParty, Version: 1,
-		Scopes: []string{ScopeRead}, Quota: quota.Policy{Points: 50_000, Window: time.Minute},
+		ID: s.deps.IDs.New(id.Client), Name: nameKey(name), FirstParty: kind.FirstParty, App: App{Public: kind.Public}, Version: 1,
+		Scopes: []string{auth.ScopeRead}, Quota: quota.Policy{Points: 50_000, Window: time.Minute},
 	}
 	odd := func(r rune) bool { return !text.InHandle(r) && r != '-' && r != '.' }
 	if partner.Name == "" || len(partner.Name) > maxName || strings.ContainsFunc(partner.Name, odd) {
@@ -94,7 +108,7 @@ func (s *Service) Update(ctx context.Context, name string, terms Terms) error {
 	return s.changeLive(ctx, name, func(change *Change) error { return terms.apply(&change.Partner) })
 }
 
-// Revoke ends a partner's secrets, tokens and streams. Nobody can run its operations any more.
+// Revoke ends a partner's secrets, tokens and streams, its users' included. Nobody can run its operations any more.
 func (s *Service) Revoke(ctx context.Context, name string) error {
 	return s.change(ctx, name, func(change *Change) error {
 		change.Partner.Secrets = nil

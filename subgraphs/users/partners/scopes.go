@@ -1,57 +1,39 @@
 package partners
 
 import (
-	"slices"
 	"strings"
 
+	"tidings/internal/auth"
 	"tidings/internal/fault"
 )
 
-// The scopes. They are judged by an operation's root fields; its approval bounds the rest.
-const (
-	// ScopeRead allows all that can be read without an account.
-	ScopeRead = "read"
-	// ScopeSearch allows only the part of that which starts from a search.
-	ScopeSearch = "search"
-)
-
-// Scopes returns every scope.
-func Scopes() []string { return []string{ScopeRead, ScopeSearch} }
+// Scope returns all that the partner may be granted.
+func (p Partner) Scope() auth.Scope { return auth.Scope(strings.Join(p.Scopes, " ")) }
 
 // cleanScopes takes scopes in any letter case, and several in one string.
 func cleanScopes(typed []string) ([]string, error) {
-	scopes := strings.Fields(strings.ToLower(strings.Join(typed, " ")))
-	slices.Sort(scopes)
-	if len(scopes) == 0 || slices.ContainsFunc(scopes, func(scope string) bool { return !slices.Contains(Scopes(), scope) }) {
-		return nil, fault.Invalid("scope", "the scopes are %s, and %q is not among them", strings.Join(Scopes(), ", "), strings.Join(typed, ","))
+	scope := auth.ScopeOf(strings.ToLower(strings.Join(typed, " ")))
+	if scope == "" || !auth.AllScopes.Covers(scope) {
+		return nil, fault.Invalid("scope", "the scopes are %s, and %q is not among them", strings.Join(auth.AllScopes.List(), ", "), strings.Join(typed, ","))
 	}
-	return slices.Compact(scopes), nil
+	return scope.List(), nil
 }
 
 // Operation is what the rules ask of a valid operation.
 type Operation struct {
-	Kind   string // query, mutation or subscription.
-	Name   string
-	Fields []string // The names of its root fields.
+	Kind  string // query, mutation or subscription.
+	Name  string
+	Needs []auth.Need // Those of its root fields.
 }
 
-// NeedsAccount reports whether a root field of a query or subscription answers only those who are signed in.
-func NeedsAccount(field string) bool {
-	return slices.Contains([]string{"blockedUsers", "homeFeed", "homeFeedEvents", "notifications", "sessions"}, field)
-}
-
-// allow refuses an operation that a partner's token with these scopes cannot run.
-func allow(scopes []string, op Operation) error {
-	if op.Kind == "mutation" {
-		return fault.New(fault.Forbidden, "a partner can run no mutation")
+// allow refuses an operation that a token with these scopes cannot run, for an account or for none.
+func allow(scope auth.Scope, account bool, op Operation) error {
+	if op.Kind == "mutation" && !account {
+		return fault.New(fault.Forbidden, "a partner can run no mutation, except as an app that a user has signed in to")
 	}
-	for _, field := range op.Fields {
-		switch searches := field == "searchPosts" || field == "searchUsers"; {
-		case NeedsAccount(field):
-			return fault.New(fault.Forbidden, "%s needs an account, and a partner has none", field)
-		case field == "__typename", slices.Contains(scopes, ScopeRead), searches && slices.Contains(scopes, ScopeSearch):
-		default:
-			return fault.New(fault.Forbidden, "%s needs the scope %s", field, ScopeRead)
+	for _, need := range op.Needs {
+		if err := need.Check(scope, account); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -37,7 +37,7 @@ type Document struct {
 
 // Change is one write to a partner.
 type Change struct {
-	// Partner has the new scopes, quota and secrets.
+	// Partner has the new scopes, quota, app and secrets.
 	Partner Partner
 	// Peers are other partners whose documents the change depends on.
 	Peers []Partner

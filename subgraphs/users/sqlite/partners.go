@@ -9,17 +9,19 @@ import (
 	"tidings/subgraphs/users/partners"
 )
 
-const partnerColumns = "id, name, first_party, scopes, quota_points, quota_window, secrets, version"
+const partnerColumns = "id, name, first_party, scopes, quota_points, quota_window, secrets, version, app"
 
 var errOutdated = errors.New("a partner has changed since it was read")
 
 func partnerFields(p *partners.Partner) []any {
-	return []any{&p.ID, &p.Name, &p.FirstParty, sqlitedb.JSON(&p.Scopes), &p.Quota.Points, &p.Quota.Window, sqlitedb.JSON(&p.Secrets), &p.Version}
+	return []any{
+		&p.ID, &p.Name, &p.FirstParty, sqlitedb.JSON(&p.Scopes), &p.Quota.Points, &p.Quota.Window, sqlitedb.JSON(&p.Secrets), &p.Version, sqlitedb.JSON(&p.App),
+	}
 }
 
 // CreatePartner implements partners.Store.
 func (s *Store) CreatePartner(ctx context.Context, partner partners.Partner) error {
-	added, err := s.db.Exec(ctx, "INSERT INTO partners ("+partnerColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (name) DO NOTHING", partnerFields(&partner)...)
+	added, err := s.db.Exec(ctx, "INSERT INTO partners ("+partnerColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (name) DO NOTHING", partnerFields(&partner)...)
 	if err == nil && added == 0 {
 		return partners.ErrNameTaken
 	}
@@ -31,7 +33,7 @@ func (s *Store) ChangePartner(ctx context.Context, change partners.Change) (bool
 	err := s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
 		for _, p := range append([]partners.Partner{change.Partner}, change.Peers...) {
 			changed, err := tx.Exec(`
-				UPDATE partners SET scopes = ?4, quota_points = ?5, quota_window = ?6, secrets = ?7, version = version + 1
+				UPDATE partners SET scopes = ?4, quota_points = ?5, quota_window = ?6, secrets = ?7, app = ?9, version = version + 1
 				WHERE id = ?1 AND version = ?8`, partnerFields(&p)...)
 			if err != nil {
 				return err

@@ -48,6 +48,7 @@ func partnerLife(t *testing.T, store partners.Store) {
 	assert.Equal(t, &web, contract.Must(store.Partner(ctx, web.ID))(t))
 
 	web.Scopes, web.Quota = []string{"read", "search"}, quota.Policy{Points: 5, Window: time.Second}
+	web.App = partners.App{Title: "Web", RedirectURIs: []string{"https://example.org/back"}, Public: true}
 	web.Secrets = []partners.Secret{{ID: "sec_2", Hash: "second"}, {ID: "sec_1", Hash: "first", ExpiresAt: time.Now().UTC().Truncate(time.Millisecond)}}
 	require.True(t, apply(t, store, partners.Change{Partner: web}))
 	web.Version++

@@ -1,0 +1,2 @@
+-- +goose Up
+ALTER TABLE partners ADD COLUMN app TEXT NOT NULL DEFAULT '{}';
