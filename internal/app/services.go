@@ -46,12 +46,14 @@ func (a *App) link() *services {
 	st, cfg, ids := a.stores, a.config, id.NewSource(a.Now)
 	// Services ask one another in circles. These two stand in for ones that are made further down.
 	accounts, uploads := new(struct{ *users.Service }), new(struct{ *media.Service })
+	standing := standings{accounts}
 
 	tokens := auth.NewTokens(a.secrets.Key(secrets.AccessTokens), cfg.Auth.TokenLifetime, a.Now)
-	graph := social.New(social.Deps{Store: st.social, Directory: accounts, IDs: ids})
+	graph := social.New(social.Deps{Store: st.social, Directory: accounts, Absentees: standing.absent, IDs: ids})
 	accounts.Service = a.linkUsers(graph, uploads, tokens, ids)
 	posts := feed.New(feed.Deps{
-		Store: st.feed, Changes: st.changes, Timelines: st.timelines, Graph: graph, Directory: accounts, Uploads: uploads,
+		Store: st.feed, TakeDowns: st.feed.(feed.TakeDownStore), Changes: st.changes, Timelines: st.timelines,
+		Graph: graph, Directory: accounts, Absentees: standing.absent, Uploads: uploads,
 		Bus: st.bus, IDs: ids, Now: a.Now, Log: a.Log,
 		Settings: feed.Settings{
 			PushLimit: cfg.Feed.PushLimit, TimelineLength: cfg.Feed.TimelineLength,
@@ -59,7 +61,8 @@ func (a *App) link() *services {
 		},
 	})
 	uploads.Service = media.New(media.Deps{
-		Store: st.media, Blobs: st.blobs, Posts: posts, Avatars: accounts, Devices: accounts, IDs: ids, Now: a.Now, Log: a.Log,
+		Store: st.media, Blobs: st.blobs, Posts: posts, Avatars: accounts, Devices: accounts,
+		Absentees: standing.absent, Staff: standing.staff, IDs: ids, Now: a.Now, Log: a.Log,
 		BaseURL: a.baseURL(), URLKey: a.secrets.Key(secrets.MediaURLs), CacheLifetime: cfg.Media.CacheLifetime,
 	})
 	s := &services{
@@ -80,7 +83,7 @@ func (s *services) schemas() map[string]graphql.ExecutableSchema {
 	return map[string]graphql.ExecutableSchema{
 		"users": userresolvers.Schema(userresolvers.Services{
 			Users: s.users, Moderation: s.moderation, Personal: s.personal,
-			Nodes: userresolvers.Nodes{Posts: s.feed.Visible, Media: s.media.Visible, Notifications: s.notifications.Visible},
+			Nodes: userresolvers.Nodes{Posts: s.feed.Readable, Media: s.media.Visible, Notifications: s.notifications.Visible},
 		}),
 		"social":        socialresolvers.Schema(s.social),
 		"media":         mediaresolvers.Schema(s.media),

@@ -10,4 +10,5 @@ const (
 	Deleted                        // The post was deleted.
 	Restricted                     // The viewer may see the post, and the public may not.
 	Public
+	TakenDown // A moderator has hidden the post from everyone, and may restore it.
 )

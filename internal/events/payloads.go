@@ -44,6 +44,13 @@ type PostChanged struct {
 	MediaIDs        []id.ID `json:"mediaIds,omitempty"`
 }
 
+// PostModerated says that a post was taken down or restored. The entity is the post.
+type PostModerated struct {
+	PostID    id.ID `json:"postId"`
+	AuthorID  id.ID `json:"authorId"`
+	TakenDown bool  `json:"takenDown"`
+}
+
 // Reaction is one account's response to a post. The entity is that pair.
 type Reaction struct {
 	PostID   id.ID `json:"postId"`
@@ -74,6 +81,7 @@ func (AccountClosed) eventType() string { return "account.closed" }
 func (FollowChanged) eventType() string { return "follow.changed" }
 func (BlockChanged) eventType() string  { return "block.changed" }
 func (PostChanged) eventType() string   { return "post.changed" }
+func (PostModerated) eventType() string { return "post.moderated" }
 func (LikeChanged) eventType() string   { return "like.changed" }
 func (RepostChanged) eventType() string { return "repost.changed" }
 func (MediaUploaded) eventType() string { return "media.uploaded" }

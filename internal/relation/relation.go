@@ -14,20 +14,35 @@ type Relation struct {
 	FollowedBy bool
 	Blocking   bool
 	BlockedBy  bool
+	// Absent is the same for every viewer: the account is suspended, is being deleted or does not exist.
+	Absent bool
 }
 
-// Severed reports a block in either direction. Each account is then left out of the other's lists,
-// and sees none of the other's posts.
-func (r Relation) Severed() bool { return r.Blocking || r.BlockedBy }
+// Blocked reports a block in either direction.
+func (r Relation) Blocked() bool { return r.Blocking || r.BlockedBy }
+
+// Severed reports that the account is left out of the viewer's lists, and its posts are not shown.
+func (r Relation) Severed() bool { return r.Absent || r.Blocked() }
 
 // Reachable reports whether the viewer may look the account up. Someone who has blocked an account
-// can always reach it, or they could not undo the block.
-func (r Relation) Reachable() bool { return r.Blocking || !r.BlockedBy }
+// can reach it while it is there, or they could not undo the block.
+func (r Relation) Reachable() bool { return !r.Absent && (r.Blocking || !r.BlockedBy) }
 
-// Reader tells how a viewer stands to other accounts. It leaves strangers out of its answer, and an
-// anonymous viewer, the empty ID, is a stranger to all.
+// Reader tells how a viewer stands to other accounts. It leaves out strangers who are not absent,
+// and an anonymous viewer, the empty ID, is a stranger to all.
 type Reader interface {
 	Relations(ctx context.Context, viewer id.ID, others []id.ID) (map[id.ID]Relation, error)
+}
+
+// Absentees picks out the accounts that are Absent. A nil one is for a site that has none.
+type Absentees func(ctx context.Context, accounts []id.ID) (map[id.ID]bool, error)
+
+// Among returns those of the accounts that are absent.
+func (a Absentees) Among(ctx context.Context, accounts ...id.ID) (map[id.ID]bool, error) {
+	if accounts = id.Unique(accounts); a == nil || len(accounts) == 0 {
+		return nil, nil
+	}
+	return a(ctx, accounts)
 }
 
 // Listable returns a batch read that keeps the accounts which may appear in the viewer's lists.

@@ -42,8 +42,15 @@ func (s *Service) events(ctx context.Context, r reader, epoch string, changes []
 	if err != nil {
 		return nil, err
 	}
+	absent, err := s.deps.Absentees.Among(ctx, id.Each(changes, Change.reposter)...)
+	if err != nil {
+		return nil, err
+	}
 	var events []*Event
 	for _, change := range changes {
+		if absent[change.reposter()] {
+			continue
+		}
 		item := items[change.PostID]
 		if kind := meaning(r.UserID, change, all[change.PostID].verdict, item != nil); kind != "" {
 			events = append(events, &Event{Kind: kind, ItemID: new(itemID(change.PostID)), Item: item, mark: Mark{epoch, change.Sequence}})
@@ -52,9 +59,17 @@ func (s *Service) events(ctx context.Context, r reader, epoch string, changes []
 	return events, nil
 }
 
+// reposter returns the empty ID for any change but a repost.
+func (c Change) reposter() id.ID {
+	if c.Kind != Reposted {
+		return ""
+	}
+	return c.ActorID
+}
+
 // meaning returns the kind of event that a change is for a reader, or none.
 func meaning(reader id.ID, change Change, v verdict, inFeed bool) EventKind {
-	arrival := change.Kind == Posted || change.Kind == Reposted
+	arrival := change.Kind == Posted || change.Kind == Reposted || change.Kind == Restored
 	switch {
 	case change.ActorID == reader && (change.Kind == Reposted || change.Kind == Unreposted):
 		return "" // Readers' own reposts are for their followers.
@@ -62,7 +77,7 @@ func meaning(reader id.ID, change Change, v verdict, inFeed bool) EventKind {
 		return Added
 	case inFeed:
 		return Updated
-	case v == gone && !arrival, v == shown && change.Kind == Unreposted:
+	case (v == gone || v == withheld) && !arrival, v == shown && change.Kind == Unreposted:
 		return Removed
 	default:
 		return ""

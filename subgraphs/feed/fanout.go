@@ -13,7 +13,7 @@ const reposterBatch = 1000
 // Consumers returns the handlers that carry writes to timelines and streams.
 func (s *Service) Consumers() []events.Consumer {
 	return []events.Consumer{{Name: "feed.fanout", Concurrency: 32, Handlers: []events.Handler{
-		events.On(s.onPost), events.On(s.onRepost), events.On(s.onMedia), events.On(s.onFollow),
+		events.On(s.onPost), events.On(s.onModerated), events.On(s.onRepost), events.On(s.onMedia), events.On(s.onFollow),
 	}}}
 }
 
@@ -25,6 +25,14 @@ func (s *Service) onPost(ctx context.Context, event events.Event, post events.Po
 		return err
 	}
 	return s.announce(ctx, event, Posted, post.PostID, post.AuthorID)
+}
+
+// onModerated leaves timelines alone: they hold the post throughout, and reads judge it.
+func (s *Service) onModerated(ctx context.Context, event events.Event, post events.PostModerated) error {
+	if post.TakenDown {
+		return s.revise(ctx, event, post.PostID, post.AuthorID)
+	}
+	return s.spread(ctx, event, Restored, post.PostID, post.AuthorID)
 }
 
 func (s *Service) onRepost(ctx context.Context, event events.Event, repost events.RepostChanged) error {
@@ -77,9 +85,13 @@ func (s *Service) push(ctx context.Context, actor id.ID, entry page.Entry) error
 	return s.deps.Timelines.Push(ctx, append(followers, actor), entry)
 }
 
-// revise announces a change to a post along every path by which it reached a feed.
 func (s *Service) revise(ctx context.Context, event events.Event, post, author id.ID) error {
-	if err := s.announce(ctx, event, Revised, post, author); err != nil {
+	return s.spread(ctx, event, Revised, post, author)
+}
+
+// spread announces a change to a post along every path by which it reached a feed.
+func (s *Service) spread(ctx context.Context, event events.Event, kind ChangeKind, post, author id.ID) error {
+	if err := s.announce(ctx, event, kind, post, author); err != nil {
 		return err
 	}
 	for query := (page.Query{Owner: post, Limit: reposterBatch}); ; {
@@ -87,7 +99,7 @@ func (s *Service) revise(ctx context.Context, event events.Event, post, author i
 		if err != nil || len(lists[0]) == 0 {
 			return err
 		}
-		if err := s.announce(ctx, event, Revised, post, page.IDs(lists[0])...); err != nil {
+		if err := s.announce(ctx, event, kind, post, page.IDs(lists[0])...); err != nil {
 			return err
 		}
 		query.After = lists[0][len(lists[0])-1].Position

@@ -51,10 +51,12 @@ type Settings struct {
 // Deps is what a Service needs.
 type Deps struct {
 	Store     Store
+	TakeDowns TakeDownStore
 	Changes   Log
 	Timelines Timelines
 	Graph     Graph
 	Directory Directory
+	Absentees relation.Absentees
 	Uploads   Uploads
 	Bus       bus.Bus
 	Settings  Settings

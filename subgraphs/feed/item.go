@@ -37,11 +37,11 @@ func (r reader) sources() []id.ID { return append([]id.ID{r.UserID}, r.followees
 
 // items returns those of the posts that are in the reader's feed, counting reposts up to a position.
 func (s *Service) items(ctx context.Context, r reader, all map[id.ID]judged, upTo string) (map[id.ID]*Item, error) {
-	posts, err := s.present(ctx, r.Viewer, all)
+	posts, err := s.present(ctx, r.Viewer, all, shown)
 	if err != nil || len(posts) == 0 {
 		return nil, err
 	}
-	reposts, err := s.deps.Store.LatestReposts(ctx, slices.Collect(maps.Keys(posts)), r.followees, upTo)
+	reposts, err := s.latestReposts(ctx, slices.Collect(maps.Keys(posts)), r.followees, upTo)
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +52,23 @@ func (s *Service) items(ctx context.Context, r reader, all map[id.ID]judged, upT
 		}
 	}
 	return items, nil
+}
+
+// latestReposts leaves out the reposts of absent accounts. It looks up all the followees only after
+// meeting such a repost, since they can be thousands.
+func (s *Service) latestReposts(ctx context.Context, posts, followees []id.ID, upTo string) (map[id.ID]page.Entry, error) {
+	reposts, err := s.deps.Store.LatestReposts(ctx, posts, followees, upTo)
+	if err != nil {
+		return nil, err
+	}
+	absent, err := s.deps.Absentees.Among(ctx, page.IDs(slices.Collect(maps.Values(reposts)))...)
+	if err != nil || len(absent) == 0 {
+		return reposts, err
+	}
+	if absent, err = s.deps.Absentees.Among(ctx, followees...); err != nil {
+		return nil, err
+	}
+	return s.deps.Store.LatestReposts(ctx, posts, slices.DeleteFunc(slices.Clone(followees), func(f id.ID) bool { return absent[f] }), upTo)
 }
 
 // place decides where a visible post stands in a reader's feed: at its latest repost, or else where

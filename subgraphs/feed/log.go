@@ -39,7 +39,8 @@ const (
 	Posted     ChangeKind = "posted"
 	Reposted   ChangeKind = "reposted"
 	Unreposted ChangeKind = "unreposted"
-	Revised    ChangeKind = "revised" // The post was deleted, or its media changed.
+	Revised    ChangeKind = "revised" // The post was deleted or taken down, or its media changed.
+	Restored   ChangeKind = "restored"
 )
 
 // Change says that a post's place in the feeds of an actor's followers may be different. Streams

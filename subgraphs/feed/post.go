@@ -20,6 +20,7 @@ type Post struct {
 	ReplyTo    Reference
 	Quote      Reference
 	Deleted    bool
+	TakenDown  bool
 	Version    int64
 	Tally      // Filled in for a viewer, and not stored with the post.
 }

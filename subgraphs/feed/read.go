@@ -11,20 +11,20 @@ import (
 	"tidings/internal/relation"
 )
 
-// Posts returns the posts that the viewer may see.
+// Posts returns the posts that the viewer may see, and their own that have been taken down.
 func (s *Service) Posts(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]*Post, error) {
 	all, err := s.judgeAll(ctx, viewer, ids)
 	if err != nil {
 		return nil, err
 	}
-	return s.present(ctx, viewer, all)
+	return s.present(ctx, viewer, all, withheld)
 }
 
-// present returns the posts that are shown, with their tallies.
-func (s *Service) present(ctx context.Context, viewer auth.Viewer, all map[id.ID]judged) (map[id.ID]*Post, error) {
+// present returns the posts that have at least a verdict, with their tallies.
+func (s *Service) present(ctx context.Context, viewer auth.Viewer, all map[id.ID]judged, least verdict) (map[id.ID]*Post, error) {
 	posts := make(map[id.ID]*Post, len(all))
 	for postID, post := range all {
-		if post.verdict == shown {
+		if post.verdict >= least {
 			posts[postID] = post.Post
 		}
 	}

@@ -20,12 +20,13 @@ const (
 	Mentioned Visibility = "MENTIONED"
 )
 
-// verdict is what a viewer may know of a post.
+// verdict is what a viewer may know of a post. Each allows more than the one before.
 type verdict int
 
 const (
-	hidden verdict = iota // Nothing: it must look as if it did not exist.
-	gone                  // Only that it has been deleted.
+	hidden   verdict = iota // Nothing: it must look as if it did not exist.
+	gone                    // Only that it is no longer there, so that a stream can take it off a screen.
+	withheld                // It has been taken down. The viewer, who wrote it, can read it and delete it.
 	shown
 )
 
@@ -37,10 +38,12 @@ func judge(viewer id.ID, post *Post, author relation.Relation) verdict {
 		post.Visibility == Followers && author.Following ||
 		slices.Contains(post.MentionIDs, viewer)
 	switch {
-	case !addressed || author.Severed():
+	case !addressed || author.Blocked():
 		return hidden
-	case post.Deleted:
+	case post.Deleted, author.Absent, post.TakenDown && viewer != post.AuthorID:
 		return gone
+	case post.TakenDown:
+		return withheld
 	default:
 		return shown
 	}
@@ -74,10 +77,19 @@ func (s *Service) judgeAll(ctx context.Context, viewer auth.Viewer, ids []id.ID)
 
 // Visible tells which of the posts the viewer may see.
 func (s *Service) Visible(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]bool, error) {
+	return s.atLeast(ctx, viewer, ids, shown)
+}
+
+// Readable tells which of the posts Posts would return.
+func (s *Service) Readable(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]bool, error) {
+	return s.atLeast(ctx, viewer, ids, withheld)
+}
+
+func (s *Service) atLeast(ctx context.Context, viewer auth.Viewer, ids []id.ID, least verdict) (map[id.ID]bool, error) {
 	all, err := s.judgeAll(ctx, viewer, ids)
 	visible := make(map[id.ID]bool, len(all))
 	for postID, post := range all {
-		if post.verdict == shown {
+		if post.verdict >= least {
 			visible[postID] = true
 		}
 	}
@@ -105,6 +117,8 @@ func (j judged) exposure() audience.Exposure {
 	switch {
 	case j.Post == nil || j.Deleted:
 		return audience.Deleted
+	case j.TakenDown:
+		return audience.TakenDown
 	case j.verdict != shown:
 		return audience.Hidden
 	case judge("", j.Post, relation.Relation{}) != shown:

@@ -39,3 +39,14 @@ func TestWhoSeesAPost(t *testing.T) {
 		assert.Equal(t, c.sees, toldOfDeletion, name)
 	}
 }
+
+func TestWhatModerationLeavesOfAPost(t *testing.T) {
+	up, down := &Post{AuthorID: "author", Visibility: Followers}, &Post{AuthorID: "author", Visibility: Followers, TakenDown: true}
+
+	assert.Equal(t, withheld, judge("author", down, relation.Relation{}))
+	assert.Equal(t, gone, judge("other", down, relation.Relation{Following: true}))
+	assert.Equal(t, hidden, judge("other", down, relation.Relation{}))
+	assert.Equal(t, gone, judge("author", down, relation.Relation{Absent: true}))
+	assert.Equal(t, gone, judge("other", up, relation.Relation{Absent: true, Following: true}))
+	assert.Equal(t, hidden, judge("other", up, relation.Relation{Absent: true}))
+}

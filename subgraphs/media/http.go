@@ -1,10 +1,12 @@
 package media
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"time"
 
@@ -48,8 +50,7 @@ func (s *Service) serveUpload(w http.ResponseWriter, r *http.Request) error {
 
 func (s *Service) serveRendition(w http.ResponseWriter, r *http.Request) error {
 	mediaID := id.ID(r.PathValue("id"))
-	viewer, left := s.signedViewer(mediaID, r.URL.Query())
-	m, err := s.one(r.Context(), auth.Viewer{UserID: viewer}, mediaID)
+	m, caching, err := s.linked(r.Context(), mediaID, r.URL.Query())
 	if err != nil {
 		return err
 	}
@@ -69,15 +70,29 @@ func (s *Service) serveRendition(w http.ResponseWriter, r *http.Request) error {
 	}
 	defer content.Close()
 
-	caches, lifetime := "public", s.deps.CacheLifetime
-	if viewer != "" {
-		caches, lifetime = "private", left
-	}
-	w.Header().Set("Cache-Control", fmt.Sprintf("%s, max-age=%d", caches, lifetime/time.Second))
+	w.Header().Set("Cache-Control", caching)
 	w.Header().Set("Content-Type", file.MimeType())
 	w.Header().Set("ETag", fmt.Sprintf(`"%s-%d"`, file.Name, file.ByteSize))
 	http.ServeContent(w, r, "", time.Time{}, content)
 	return nil
+}
+
+// linked returns the media that a URL gives access to, or nil, and its Cache-Control.
+func (s *Service) linked(ctx context.Context, media id.ID, query url.Values) (*Media, string, error) {
+	if reviewer, _ := s.holder(asReviewer, media, query); reviewer != "" && s.deps.Staff != nil {
+		m, err := s.underReview(ctx, reviewer, media)
+		return m, "no-store", err
+	}
+	viewer, left := s.holder(asViewer, media, query)
+	if absent, err := s.deps.Absentees.Among(ctx, viewer); err != nil || absent[viewer] {
+		return nil, "", err // Its URLs end with an account's tokens.
+	}
+	caches, lifetime := "public", s.deps.CacheLifetime
+	if viewer != "" {
+		caches, lifetime = "private", left
+	}
+	m, err := s.one(ctx, auth.Viewer{UserID: viewer}, media)
+	return m, fmt.Sprintf("%s, max-age=%d", caches, lifetime/time.Second), err
 }
 
 func noSuchFile() error {

@@ -26,31 +26,47 @@ func (s *Service) plainLink(media id.ID) link {
 	return link{folder: s.deps.BaseURL + "/media/" + string(media) + "/"}
 }
 
-// signedLink proves who the viewer is and grants nothing: access is decided when a file is served.
-func (s *Service) signedLink(media, viewer id.ID) link {
-	expires := strconv.FormatInt(s.deps.Now().Truncate(signingWindow).Add(2*signingWindow).Unix(), 10)
+// capacity is what a signed URL proves its holder to be. It names the URL's parameter.
+type capacity string
+
+const (
+	asViewer   capacity = "viewer"
+	asReviewer capacity = "reviewer"
+)
+
+// signedLink proves who its holder is. Access is decided when a file is served.
+func (s *Service) signedLink(as capacity, media, holder id.ID) link {
+	window := signingWindow
+	if as == asReviewer {
+		window = reviewWindow
+	}
+	expires := strconv.FormatInt(s.deps.Now().Truncate(window).Add(2*window).Unix(), 10)
 	l := s.plainLink(media)
 	l.query = "?" + url.Values{
-		"viewer": {string(viewer)}, "expires": {expires}, "signature": {s.signature(media, viewer, expires)},
+		string(as): {string(holder)}, "expires": {expires}, "signature": {s.signature(as, media, holder, expires)},
 	}.Encode()
 	return l
 }
 
-// signedViewer returns the viewer that a URL proves, and for how much longer. It returns no viewer
-// for a URL that is plain, altered or expired.
-func (s *Service) signedViewer(media id.ID, query url.Values) (id.ID, time.Duration) {
-	viewer, expires := id.ID(query.Get("viewer")), query.Get("expires")
+// holder returns the account that a URL proves, and for how much longer. It returns none for a URL
+// that is plain, altered or expired.
+func (s *Service) holder(as capacity, media id.ID, query url.Values) (id.ID, time.Duration) {
+	holder, expires := id.ID(query.Get(string(as))), query.Get("expires")
 	seconds, err := strconv.ParseInt(expires, 10, 64)
 	left := time.Unix(seconds, 0).Sub(s.deps.Now())
-	if err != nil || left <= 0 || !hmac.Equal([]byte(query.Get("signature")), []byte(s.signature(media, viewer, expires))) {
+	if err != nil || left <= 0 || !hmac.Equal([]byte(query.Get("signature")), []byte(s.signature(as, media, holder, expires))) {
 		return "", 0
 	}
-	return viewer, left
+	return holder, left
 }
 
 // signature is cut to 128 bits, since it travels with every URL.
-func (s *Service) signature(media, viewer id.ID, expires string) string {
+func (s *Service) signature(as capacity, media, holder id.ID, expires string) string {
+	purpose := "media-url-1"
+	if as == asReviewer {
+		purpose = "review-url-1"
+	}
 	mac := hmac.New(sha256.New, s.deps.URLKey)
-	mac.Write([]byte("media-url-1\n" + string(media) + "\n" + string(viewer) + "\n" + expires))
+	mac.Write([]byte(purpose + "\n" + string(media) + "\n" + string(holder) + "\n" + expires))
 	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:16])
 }

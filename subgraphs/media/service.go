@@ -11,6 +11,7 @@ import (
 	"tidings/internal/device"
 	"tidings/internal/events"
 	"tidings/internal/id"
+	"tidings/internal/relation"
 	"tidings/subgraphs/media/internal/picture"
 )
 
@@ -40,6 +41,8 @@ type Deps struct {
 	Posts         Posts
 	Avatars       Avatars
 	Devices       Devices
+	Absentees     relation.Absentees
+	Staff         Staff         // Nil if nobody reviews media.
 	BaseURL       string        // The public URL, with no trailing slash.
 	URLKey        []byte        // 32 secret bytes that sign URLs.
 	CacheLifetime time.Duration // Of public files in HTTP caches.

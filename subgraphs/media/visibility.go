@@ -25,7 +25,7 @@ const unattached audience.Exposure = 0
 
 func decide(post audience.Exposure, avatar, owner bool) access {
 	switch {
-	case post == audience.Deleted:
+	case post == audience.Deleted, post == audience.TakenDown:
 		return denied
 	case avatar, post == audience.Public:
 		return public
@@ -56,7 +56,7 @@ func (s *Service) Media(ctx context.Context, viewer auth.Viewer, ids []id.ID) (m
 		case public:
 			m.link = s.plainLink(mediaID)
 		case private:
-			m.link = s.signedLink(mediaID, viewer.UserID)
+			m.link = s.signedLink(asViewer, mediaID, viewer.UserID)
 		default:
 			delete(found, mediaID)
 		}

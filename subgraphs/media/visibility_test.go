@@ -32,14 +32,15 @@ func TestWhoSeesMedia(t *testing.T) {
 		avatar bool
 		seenBy []auth.Viewer
 	}{
-		"unattached":                  {seenBy: everyone[:1]},
-		"in a restricted post":        {post: audience.Restricted, seenBy: everyone[:2]},
-		"in a public post":            {post: audience.Public, seenBy: everyone},
-		"in a deleted post":           {post: audience.Deleted},
-		"in an unknown state":         {post: 99},
-		"an avatar":                   {avatar: true, seenBy: everyone},
-		"an avatar in a hidden post":  {post: audience.Hidden, avatar: true, seenBy: everyone},
-		"an avatar in a deleted post": {post: audience.Deleted, avatar: true},
+		"unattached":                             {seenBy: everyone[:1]},
+		"in a restricted post":                   {post: audience.Restricted, seenBy: everyone[:2]},
+		"in a public post":                       {post: audience.Public, seenBy: everyone},
+		"in a deleted post":                      {post: audience.Deleted},
+		"in an unknown state":                    {post: 99},
+		"an avatar":                              {avatar: true, seenBy: everyone},
+		"an avatar in a hidden post":             {post: audience.Hidden, avatar: true, seenBy: everyone},
+		"an avatar in a post that is taken down": {post: audience.TakenDown, avatar: true},
+		"an avatar in a deleted post":            {post: audience.Deleted, avatar: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)

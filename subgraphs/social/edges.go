@@ -24,8 +24,8 @@ const (
 func (s *Service) Follow(ctx context.Context, viewer auth.Viewer, target id.ID) (*Account, error) {
 	return s.change(ctx, viewer, target, func(edge Edge) error {
 		switch before, err := s.standing(ctx, edge); {
-		case err != nil:
-			return err
+		case err != nil || before.Absent:
+			return cmp.Or(err, errNoAccount())
 		case before.Following:
 			return nil
 		case before.Blocking:
@@ -47,10 +47,10 @@ func (s *Service) Follow(ctx context.Context, viewer auth.Viewer, target id.ID) 
 	})
 }
 
-// Unfollow has the viewer stop following an account.
+// Unfollow has the viewer stop following an account. It returns nil for one that is absent.
 func (s *Service) Unfollow(ctx context.Context, viewer auth.Viewer, target id.ID) (*Account, error) {
 	return s.change(ctx, viewer, target, func(edge Edge) error {
-		if before, err := s.standing(ctx, edge); err != nil || !before.Reachable() {
+		if before, err := s.standing(ctx, edge); err != nil || !before.Following && !before.Reachable() {
 			return cmp.Or(err, errNoAccount())
 		}
 		return s.deps.Store.Unfollow(ctx, edge, s.followChanged(edge.From, edge.To, false))
@@ -61,6 +61,9 @@ func (s *Service) Unfollow(ctx context.Context, viewer auth.Viewer, target id.ID
 // blocking first would be a way to stay unblockable.
 func (s *Service) Block(ctx context.Context, viewer auth.Viewer, target id.ID) (*Account, error) {
 	return s.change(ctx, viewer, target, func(edge Edge) error {
+		if exists, err := s.deps.Directory.Exists(ctx, target); err != nil || !exists {
+			return cmp.Or(err, errNoAccount())
+		}
 		return s.deps.Store.Block(ctx, edge, BlockEvents{
 			Blocked:       s.blockChanged(edge, true),
 			FollowEnded:   s.followChanged(edge.From, edge.To, false),
@@ -69,9 +72,13 @@ func (s *Service) Block(ctx context.Context, viewer auth.Viewer, target id.ID) (
 	})
 }
 
-// Unblock lifts the viewer's block on an account. It returns nil if that account's own block then hides it.
+// Unblock lifts the viewer's block on an account. It returns nil for one that is absent, or that its
+// own block then hides.
 func (s *Service) Unblock(ctx context.Context, viewer auth.Viewer, target id.ID) (*Account, error) {
 	return s.change(ctx, viewer, target, func(edge Edge) error {
+		if before, err := s.standing(ctx, edge); err != nil || before.Absent && !before.Blocking {
+			return cmp.Or(err, errNoAccount())
+		}
 		return s.deps.Store.Unblock(ctx, edge, s.blockChanged(edge, false))
 	})
 }
@@ -84,8 +91,8 @@ func (s *Service) change(ctx context.Context, viewer auth.Viewer, target id.ID, 
 	if target == viewer.UserID {
 		return nil, fault.Invalid("userId", "an account cannot follow or block itself")
 	}
-	if exists, err := s.deps.Directory.Exists(ctx, target); err != nil || !exists {
-		return nil, cmp.Or(err, errNoAccount())
+	if target == "" {
+		return nil, errNoAccount()
 	}
 	if err := write(Edge{From: viewer.UserID, To: target, Position: s.deps.IDs.Key()}); err != nil {
 		return nil, err

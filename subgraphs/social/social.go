@@ -3,6 +3,7 @@ package social
 
 import (
 	"context"
+	"maps"
 
 	"tidings/internal/auth"
 	"tidings/internal/id"
@@ -28,6 +29,7 @@ type Directory interface {
 type Deps struct {
 	Store     Store
 	Directory Directory
+	Absentees relation.Absentees
 	IDs       *id.Source
 }
 
@@ -37,15 +39,29 @@ type Service struct{ deps Deps }
 // New returns a Service.
 func New(deps Deps) *Service { return &Service{deps} }
 
-// Relations implements relation.Reader.
+// Relations implements relation.Reader. Every subgraph hides absent accounts by what it says.
 func (s *Service) Relations(ctx context.Context, viewer id.ID, others []id.ID) (map[id.ID]relation.Relation, error) {
-	if viewer == "" || len(others) == 0 {
-		return nil, nil
+	absent, err := s.deps.Absentees.Among(ctx, others...)
+	if err != nil {
+		return nil, err
 	}
-	return s.deps.Store.Relations(ctx, viewer, others)
+	relations := make(map[id.ID]relation.Relation, len(absent))
+	if viewer != "" && len(others) > 0 {
+		edges, err := s.deps.Store.Relations(ctx, viewer, others)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(relations, edges)
+	}
+	for account := range absent {
+		r := relations[account]
+		r.Absent = true
+		relations[account] = r
+	}
+	return relations, nil
 }
 
-// Accounts returns the accounts that the viewer may look up. It does not check that they exist.
+// Accounts returns the accounts that the viewer may look up.
 func (s *Service) Accounts(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]*Account, error) {
 	return s.accounts(ctx, viewer, ids, relation.Relation.Reachable)
 }

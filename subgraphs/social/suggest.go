@@ -77,9 +77,16 @@ func (s *Service) secondDegree(ctx context.Context, user id.ID) ([]id.ID, error)
 	if err != nil || len(own[0]) == 0 {
 		return nil, err
 	}
+	sample := page.IDs(own[0][:min(len(own[0]), sampledFollowees)])
+	absent, err := s.deps.Absentees.Among(ctx, sample...)
+	if err != nil || len(absent) == len(sample) {
+		return nil, err
+	}
 	var queries []page.Query
-	for _, followee := range own[0][:min(len(own[0]), sampledFollowees)] {
-		queries = append(queries, page.Query{Owner: followee.ID, Limit: sampledEdges})
+	for _, followee := range sample {
+		if !absent[followee] {
+			queries = append(queries, page.Query{Owner: followee, Limit: sampledEdges})
+		}
 	}
 	lists, err := s.deps.Store.Following(ctx, queries)
 	if err != nil {

@@ -21,7 +21,7 @@ type log struct {
 func (l log) Read(ctx context.Context, actors []id.ID, after, upTo int64, limit int) ([]feed.Change, error) {
 	changes, err := l.Log.Read(ctx, actors, after, upTo, limit)
 	for _, change := range changes {
-		if change.Kind == feed.Revised {
+		if change.Kind == feed.Revised || change.Kind == feed.Restored {
 			l.cache.Doubt(id.Post, change.PostID)
 		}
 	}

@@ -20,7 +20,7 @@ func Store(inner feed.Store, c *cache.Cache) feed.Store {
 		}
 		return found, err
 	}
-	return store{inner, cache.Table[feed.Post]{Cache: c, Kind: id.Post, Format: 1, Load: load}}
+	return store{inner, cache.Table[feed.Post]{Cache: c, Kind: id.Post, Format: 2, Load: load}}
 }
 
 type store struct {
@@ -39,6 +39,12 @@ func (s store) CreatePost(ctx context.Context, post *feed.Post, key string, even
 func (s store) DeletePost(ctx context.Context, post id.ID, event events.Event) error {
 	defer s.posts.Changed(ctx, post)
 	return s.Store.DeletePost(ctx, post, event)
+}
+
+// SetTakenDown needs an inner store that is a feed.TakeDownStore.
+func (s store) SetTakenDown(ctx context.Context, post id.ID, down bool, event events.Event) error {
+	defer s.posts.Changed(ctx, post)
+	return s.Store.(feed.TakeDownStore).SetTakenDown(ctx, post, down, event)
 }
 
 func (s store) Posts(ctx context.Context, ids []id.ID) ([]*feed.Post, error) {
@@ -62,6 +68,9 @@ func Consumer(c *cache.Cache) events.Consumer {
 			if event.Version == 1 {
 				return nil // A new post has no older copy.
 			}
+			return c.Purge(ctx, id.Post, post.PostID)
+		}),
+		events.On(func(ctx context.Context, _ events.Event, post events.PostModerated) error {
 			return c.Purge(ctx, id.Post, post.PostID)
 		}),
 	}}

@@ -22,6 +22,7 @@ type post struct {
 	ReplyTo    reference       `bson:"replyTo"`
 	Quote      reference       `bson:"quote"`
 	Deleted    bool            `bson:"deleted"`
+	TakenDown  bool            `bson:"takenDown,omitempty"`
 	Version    int64           `bson:"version"`
 }
 
@@ -78,6 +79,21 @@ func (s *Store) DeletePost(ctx context.Context, postID id.ID, event events.Event
 	})
 }
 
+// SetTakenDown implements feed.TakeDownStore.
+func (s *Store) SetTakenDown(ctx context.Context, postID id.ID, down bool, event events.Event) error {
+	filter, change := bson.M{"_id": postID, "deleted": false, "takenDown": bson.M{"$exists": !down}}, "$unset"
+	if down {
+		change = "$set"
+	}
+	return s.Commit(ctx, func(ctx context.Context) ([]events.Event, error) {
+		changed, found, err := s.posts.Modify(ctx, filter, bson.M{change: bson.M{"takenDown": true}, "$inc": bson.M{"version": 1}})
+		if !found {
+			return nil, err
+		}
+		return []events.Event{event.At(changed.Version)}, nil
+	})
+}
+
 // Posts implements feed.Store.
 func (s *Store) Posts(ctx context.Context, ids []id.ID) ([]*feed.Post, error) {
 	stored, err := s.posts.Find(ctx, bson.M{"_id": mongodb.In(ids)})
@@ -85,7 +101,8 @@ func (s *Store) Posts(ctx context.Context, ids []id.ID) ([]*feed.Post, error) {
 	for i, p := range stored {
 		posts[i] = &feed.Post{
 			ID: p.ID, AuthorID: p.AuthorID, Text: p.Text, Visibility: p.Visibility, Hashtags: p.Hashtags, MentionIDs: p.MentionIDs,
-			MediaIDs: p.MediaIDs, ReplyTo: feed.Reference(p.ReplyTo), Quote: feed.Reference(p.Quote), Deleted: p.Deleted, Version: p.Version,
+			MediaIDs: p.MediaIDs, ReplyTo: feed.Reference(p.ReplyTo), Quote: feed.Reference(p.Quote),
+			Deleted: p.Deleted, TakenDown: p.TakenDown, Version: p.Version,
 		}
 	}
 	return posts, err

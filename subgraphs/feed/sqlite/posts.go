@@ -84,6 +84,18 @@ func (s *Store) DeletePost(ctx context.Context, postID id.ID, event events.Event
 	})
 }
 
+// SetTakenDown implements feed.TakeDownStore.
+func (s *Store) SetTakenDown(ctx context.Context, post id.ID, down bool, event events.Event) error {
+	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
+		version, found, err := sqlitedb.One(ctx, tx, sqlitedb.Single[int64],
+			"UPDATE posts SET taken_down = ?2, version = version + 1 WHERE id = ?1 AND taken_down != ?2 AND NOT deleted RETURNING version", post, down)
+		if !found {
+			return err
+		}
+		return s.Record(tx, event.At(version))
+	})
+}
+
 // listPost adds a post to its author's activity and its parent's count, or takes it out of them.
 func listPost(tx *sqlitedb.Tx, post *feed.Post, listed bool) error {
 	if post.ReplyTo.PostID != "" && post.Visibility == feed.Public {
@@ -105,12 +117,12 @@ func postByKey(ctx context.Context, r sqlitedb.Reader, author id.ID, key string)
 	return post, err
 }
 
-const storedColumns = postColumns + ", deleted, version"
+const storedColumns = postColumns + ", deleted, taken_down, version"
 
 func storedFields(post **feed.Post) []any {
 	p := new(feed.Post)
 	*post = p
-	return append(postFields(p), &p.Deleted, &p.Version)
+	return append(postFields(p), &p.Deleted, &p.TakenDown, &p.Version)
 }
 
 // Posts implements feed.Store.

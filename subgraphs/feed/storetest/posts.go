@@ -37,6 +37,32 @@ func postLife(t *testing.T, s site) {
 	assert.Equal(t, []events.Event{created.At(1), deleted.At(2)}, eventstest.Drain(t, s))
 }
 
+func takeDown(t *testing.T, s site) {
+	store, ok := s.Store.(feed.TakeDownStore)
+	if !ok {
+		t.Skip("this store takes nothing down")
+	}
+	ctx, post, down, up := t.Context(), s.publish(t, s.draft("a")).ID, s.event(), s.event()
+	read := func() *feed.Post { return contract.Must(s.Posts(ctx, []id.ID{post}))(t)[0] }
+	want := read()
+	eventstest.Drain(t, s)
+
+	require.NoError(t, store.SetTakenDown(ctx, post, false, s.event()))
+	require.NoError(t, store.SetTakenDown(ctx, post, true, down))
+	require.NoError(t, store.SetTakenDown(ctx, post, true, s.event()))
+	want.TakenDown, want.Version = true, 2
+	assert.Equal(t, want, read())
+
+	require.NoError(t, store.SetTakenDown(ctx, post, false, up))
+	want.TakenDown, want.Version = false, 3
+	assert.Equal(t, want, read())
+	assert.Equal(t, []events.Event{down.At(2), up.At(3)}, eventstest.Drain(t, s))
+
+	require.NoError(t, s.DeletePost(ctx, post, s.event()))
+	require.NoError(t, store.SetTakenDown(ctx, post, true, s.event()))
+	assert.False(t, read().TakenDown)
+}
+
 func idempotent(t *testing.T, s site) {
 	ctx, stored := t.Context(), make([]id.ID, 8)
 	var retries sync.WaitGroup

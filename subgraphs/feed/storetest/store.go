@@ -24,6 +24,7 @@ type Store interface {
 func RunStore(t *testing.T, open func(*testing.T) Store) {
 	contract.Run(t, func(t *testing.T) site { return site{open(t), id.NewSource(time.Now)} }, contract.Checks[site]{
 		"a post is kept whole, and deleting erases its words": postLife,
+		"a post is taken down and restored whole":             takeDown,
 		"an idempotency key makes one post":                   idempotent,
 		"media is attached to one post":                       attachedOnce,
 		"posts and replies page from the newest":              lists,

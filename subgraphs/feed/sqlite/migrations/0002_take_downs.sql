@@ -1,0 +1,2 @@
+-- +goose Up
+ALTER TABLE posts ADD COLUMN taken_down INTEGER NOT NULL DEFAULT FALSE;
