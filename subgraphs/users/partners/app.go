@@ -62,10 +62,10 @@ func cleanRedirects(typed []string) (uris []string, err error) {
 		switch {
 		case err != nil || len(uri) > maxRedirectURI || u.User != nil || strings.ContainsFunc(uri, func(r rune) bool { return r <= ' ' || r > '~' || r == '#' || r == '*' }):
 			return nil, fault.Invalid("redirect-uri", "%q must be a URI of at most %d ASCII characters, with no login, fragment or wildcard", uri, maxRedirectURI)
-		case u.Scheme == "https" && u.Hostname() != "", onLoopback(u), strings.Contains(u.Scheme, "."):
+		case u.Scheme == "https" && u.Hostname() != "", onLoopback(u), strings.Contains(u.Scheme, ".") && u.Opaque == "":
 			uris = append(uris, uri)
 		default:
-			return nil, fault.Invalid("redirect-uri", "%q must start with https://, with http://127.0.0.1, or with a scheme of the app's own such as com.example.app:", uri)
+			return nil, fault.Invalid("redirect-uri", "%q must start with https://, with http://127.0.0.1, or with a scheme of the app's own as in com.example.app:/back", uri)
 		}
 	}
 	if len(uris) > maxRedirects {
