@@ -30,7 +30,7 @@ func (e *Endpoint) Visit(path string) *Visitor {
 		Transport: &e.transport, Timeout: Patience, Jar: jar,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
-	return v.arrive(v.client.Get(e.URL + path)) //nolint:bodyclose // arrive does.
+	return v.arrive(v.client.Get(e.URL + path))
 }
 
 func (v Visitor) arrive(response *http.Response, err error) *Visitor {
@@ -66,7 +66,7 @@ func (v *Visitor) Submit(fields ...string) *Visitor {
 		form.Set(fields[i], fields[i+1])
 	}
 	action := v.URL.ResolveReference(&url.URL{Path: v.Find(`action="(.*?)"`)})
-	return v.arrive(v.client.PostForm(action.String(), form)) //nolint:bodyclose // arrive does.
+	return v.arrive(v.client.PostForm(action.String(), form))
 }
 
 // Back returns the parameters with which the browser is sent back to an app.
