@@ -73,8 +73,8 @@ type Config struct {
 
 // RateLimit is how much one caller may ask of each gateway.
 type RateLimit struct {
-	Anonymous int `default:"120" help:"Operations a minute for each address that is not signed in, and as many requests for an OAuth token."`
-	Account   int `default:"1200" help:"Operations and uploads a minute for each account or partner."`
+	Anonymous int `default:"120" help:"Operations a minute for each address that is not signed in, and as many posts to the login pages and requests for a partner's token."`
+	Account   int `default:"1200" help:"Operations and uploads a minute for each account or partner, and as many calls from each address to the OAuth endpoints on users' behalf."`
 	Streams   int `default:"100" help:"Sockets and event streams open at once for each account or partner, or each address that is not signed in."`
 }
 

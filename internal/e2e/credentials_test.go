@@ -16,6 +16,7 @@ import (
 	"tidings/internal/testrig"
 )
 
+//nolint:gosec // These are operations, and a password for tests.
 const (
 	changePassword = `mutation($old: String!, $new: String!) { changePassword(input: {proof: {password: $old}, newPassword: $new}) { accessToken } }`
 	changeEmail    = `mutation($email: String!, $password: String!) { changeEmail(email: $email, proof: {password: $password}) { user { email emailVerified } } }`
