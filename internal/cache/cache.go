@@ -82,6 +82,9 @@ type bypassKey struct{}
 // reads, since a copy can be a second behind another process's write. Writes still update the cache.
 func Bypass(ctx context.Context) context.Context { return context.WithValue(ctx, bypassKey{}, true) }
 
+// Allow undoes Bypass, for a read that may be that much behind.
+func Allow(ctx context.Context) context.Context { return context.WithValue(ctx, bypassKey{}, nil) }
+
 func bypassed(ctx context.Context) bool { return ctx.Value(bypassKey{}) != nil }
 
 // alone is the Shared of a process that shares nothing.

@@ -3,6 +3,7 @@ package cache
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strconv"
 
 	"tidings/internal/id"
@@ -46,6 +47,15 @@ func (t Table[T]) Changed(ctx context.Context, entity id.ID) {
 	if t.Cache.Purge(ctx, t.Kind, entity) == nil {
 		t.Created(ctx, entity)
 	}
+}
+
+// Erase runs a write that has no event, and after which no copy may stay. It purges before as well
+// as after, since the entities cannot be listed again if the process dies in between.
+func (t Table[T]) Erase(ctx context.Context, entities []id.ID, write func() error) error {
+	if err := t.Cache.Purge(ctx, t.Kind, entities...); err != nil {
+		return err
+	}
+	return errors.Join(write(), t.Cache.Purge(ctx, t.Kind, entities...))
 }
 
 // miss is an entity that the process has no copy of, with the leases taken on it.

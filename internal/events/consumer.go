@@ -2,6 +2,7 @@ package events
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 )
@@ -44,6 +45,18 @@ func (c Consumer) Handle(ctx context.Context, event Event) (err error) {
 		return fmt.Errorf("no handler for %s events", event.Type)
 	}
 	return handler.handle(ctx, event)
+}
+
+// Then returns the consumer with a step that follows each of its handlers, even one that fails.
+func (c Consumer) Then(step func(context.Context, Event) error) Consumer {
+	handlers := make([]Handler, len(c.Handlers))
+	for i, first := range c.Handlers {
+		handlers[i] = Handler{first.eventType, func(ctx context.Context, event Event) error {
+			return errors.Join(first.handle(ctx, event), step(ctx, event))
+		}}
+	}
+	c.Handlers = handlers
+	return c
 }
 
 func (c Consumer) handler(event Event) (Handler, bool) {

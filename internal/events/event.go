@@ -25,7 +25,7 @@ type Event struct {
 }
 
 // Payload is the body of an event. It holds IDs and flags, never users' text, so that a deletion
-// need not reach into the queue.
+// need reach only the dead letters.
 type Payload interface {
 	eventType() string
 }

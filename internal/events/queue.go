@@ -33,6 +33,8 @@ type Queue interface {
 	DeadLetters(ctx context.Context, limit int) ([]DeadLetter, error)
 	// Replay queues the buried messages afresh, and returns how many there were.
 	Replay(ctx context.Context) (int, error)
+	// Redact leaves of each buried message what Event.Without does.
+	Redact(ctx context.Context, account id.ID) error
 }
 
 // Message is an event addressed to one consumer.

@@ -68,6 +68,12 @@ func (c Collection[D]) Scan(ctx context.Context, after id.ID, limit int) ([]id.I
 	return id.Each(keys, func(k key) id.ID { return k.ID }), err
 }
 
+// IDs returns the _ids of up to limit documents that match.
+func (c Collection[D]) IDs(ctx context.Context, filter bson.M, limit int) ([]id.ID, error) {
+	keys, err := Collection[key](c).Find(ctx, filter, options.Find().SetLimit(int64(limit)).SetProjection(bson.M{"_id": 1}))
+	return id.Each(keys, func(k key) id.ID { return k.ID }), err
+}
+
 // First has Find return the documents that are lowest in a field, up to a limit above zero.
 func First(limit int, field string) *options.FindOptionsBuilder {
 	return options.Find().SetSort(bson.M{field: 1}).SetLimit(int64(limit))

@@ -58,6 +58,16 @@ func Declare[D any](db *DB, name string, indexes ...Index) Collection[D] {
 	return Collection[D]{db: db, collection: collection}
 }
 
+// Partial adds an index of the documents that have a field. Only queries that test the field can use it.
+func (c Collection[D]) Partial(field string, index Index) {
+	c.db.require(func(ctx context.Context) error {
+		_, err := c.collection.Indexes().CreateOne(ctx, mongo.IndexModel{
+			Keys: index.Keys(), Options: options.Index().SetPartialFilterExpression(bson.M{field: bson.M{"$exists": true}}),
+		})
+		return err
+	})
+}
+
 // Seed has set-up insert a document, unless one has its _id.
 func (c Collection[D]) Seed(document D) {
 	c.db.require(func(ctx context.Context) error {

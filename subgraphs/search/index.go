@@ -15,6 +15,10 @@ import (
 type Index interface {
 	PutPosts(ctx context.Context, posts []PostDocument) error
 	PutProfiles(ctx context.Context, profiles []ProfileDocument) error
+	// Erase removes some of the documents of an account and its posts, and reports whether more may remain.
+	Erase(ctx context.Context, account id.ID) (more bool, err error)
+	// Compact rewrites the index without the terms of removed documents, which it keeps until then.
+	Compact(ctx context.Context) error
 
 	// FindPosts returns the IDs of matching posts in descending order.
 	FindPosts(ctx context.Context, query PostQuery) ([]id.ID, error)

@@ -6,14 +6,16 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-stomp/stomp/v3"
 
 	"tidings/internal/events"
+	"tidings/internal/id"
 )
 
-// markerHeader is on the message with which a replay marks the end of the dead letters.
+// markerHeader is on the message with which exhume marks the end of the dead letters.
 const markerHeader = "marker"
 
 // letter is the body of a dead letter. A cause can be too long for a header.
@@ -64,9 +66,31 @@ func (q *Queue) DeadLetters(ctx context.Context, limit int) ([]events.DeadLetter
 	return letters, nil
 }
 
-// Replay implements events.Queue. It sends a marker after the dead letters and moves all that come
-// before it, so it ends even while they are being buried again.
+// Replay implements events.Queue.
 func (q *Queue) Replay(ctx context.Context) (int, error) {
+	return q.exhume(ctx, func(l letter) (parcel, bool) { return q.readyParcel(l.Consumer, []byte(l.Body), 1), true })
+}
+
+// Redact implements events.Queue. A message cannot be edited where it lies, so all are buried again.
+func (q *Queue) Redact(ctx context.Context, account id.ID) error {
+	_, err := q.exhume(ctx, func(l letter) (parcel, bool) {
+		body, kept := []byte(l.Body), true
+		if strings.Contains(l.Body, string(account)) {
+			var event events.Event
+			if json.Unmarshal(body, &event) != nil {
+				return parcel{}, false
+			}
+			event, kept = event.Without(account)
+			body, _ = json.Marshal(event) // It has just been decoded.
+		}
+		return q.deadParcel(l.Consumer, body, strings.ReplaceAll(l.Cause, string(account), "")), kept
+	})
+	return err
+}
+
+// exhume replaces each dead letter with a parcel or with nothing, and counts the parcels. It sends a
+// marker after the letters and takes all that come before it, so it ends even while they are being buried again.
+func (q *Queue) exhume(ctx context.Context, convert func(letter) (parcel, bool)) (int, error) {
 	s, err := q.dialer.dial(ctx)
 	if err != nil {
 		return 0, down(err)
@@ -81,32 +105,34 @@ func (q *Queue) Replay(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, down(err)
 	}
-	for replayed := 0; ; {
+	for moved := 0; ; {
 		first, err := await(ctx, s, dead)
 		if err != nil {
-			return replayed, down(err)
+			return moved, down(err)
 		}
 		messages := gather(first, dead, batchSize)
 		end := slices.IndexFunc(messages, func(m *stomp.Message) bool { return m.Header.Get(markerHeader) == marker })
 		if end >= 0 {
 			messages = messages[:end+1]
 		}
-		parcels := q.revive(messages)
+		parcels := converted(messages, convert)
 		if err := q.replace(ctx, s, messages, parcels...); err != nil {
-			return replayed, down(err)
+			return moved, down(err)
 		}
-		if replayed += len(parcels); end >= 0 {
-			return replayed, nil
+		if moved += len(parcels); end >= 0 {
+			return moved, nil
 		}
 	}
 }
 
-// revive leaves out what names no consumer, such as a marker.
-func (q *Queue) revive(messages []*stomp.Message) []parcel {
+// converted leaves out what names no consumer, such as a marker.
+func converted(messages []*stomp.Message, convert func(letter) (parcel, bool)) []parcel {
 	var parcels []parcel
 	for _, message := range messages {
 		if l := readLetter(message); l.Consumer != "" {
-			parcels = append(parcels, q.readyParcel(l.Consumer, []byte(l.Body), 1))
+			if p, kept := convert(l); kept {
+				parcels = append(parcels, p)
+			}
 		}
 	}
 	return parcels

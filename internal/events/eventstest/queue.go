@@ -30,6 +30,7 @@ func RunQueue(t *testing.T, fresh func(*testing.T) (connect func() events.Queue)
 		"receiving ends with its context":           cancelled,
 		"a worker retries until the handler passes": retried,
 		"a hopeless message is buried and replayed": buried,
+		"an account is taken out of dead letters":   redacted,
 	})
 }
 
@@ -173,4 +174,28 @@ func buried(t *testing.T, connect func() events.Queue) {
 	dead, err := queue.DeadLetters(t.Context(), 10)
 	require.NoError(t, err)
 	assert.Empty(t, dead)
+}
+
+func redacted(t *testing.T, connect func() events.Queue) {
+	queue, ids := connect(), id.NewSource(time.Now)
+	gone, other := ids.New(id.User), ids.New(id.User)
+	bury := func(payload events.Payload, cause string) events.DeadLetter {
+		message := events.Message{Consumer: "a", Event: events.New(ids, payload).At(1)}
+		require.NoError(t, queue.Send(t.Context(), []events.Message{message}))
+		require.NoError(t, receive(t, queue, "a").Bury(t.Context(), cause))
+		return events.DeadLetter{Message: message, Cause: cause}
+	}
+	bury(events.FollowChanged{FollowerID: other, FolloweeID: gone}, "down")
+	bury(events.PostChanged{PostID: "pst_own", AuthorID: gone}, "down")
+	unrelated := bury(events.UserChanged{UserID: other}, "down")
+	reply := bury(events.PostChanged{PostID: "pst_reply", AuthorID: other, ReplyToAuthorID: gone, QuoteAuthorID: gone, MentionIDs: []id.ID{gone, other}}, "no "+string(gone))
+
+	require.NoError(t, queue.Redact(t.Context(), gone))
+
+	reply.Cause, reply.Event.Data = "no ", events.New(ids, events.PostChanged{PostID: "pst_reply", AuthorID: other, MentionIDs: []id.ID{other}}).Data
+	require.EventuallyWithT(t, func(c *assert.CollectT) {
+		dead, err := queue.DeadLetters(t.Context(), 10)
+		assert.NoError(c, err)
+		assert.ElementsMatch(c, []events.DeadLetter{unrelated, reply}, dead)
+	}, patience, 10*time.Millisecond)
 }

@@ -6,6 +6,7 @@ import (
 
 	"tidings/internal/bus"
 	"tidings/internal/events"
+	"tidings/internal/id"
 	"tidings/internal/sqlitedb"
 )
 
@@ -118,6 +119,23 @@ func (q *Queue) Depth(ctx context.Context) (int, error) {
 func (q *Queue) DeadLetters(ctx context.Context, limit int) ([]events.DeadLetter, error) {
 	return sqlitedb.All(ctx, q.db, func(d *events.DeadLetter) []any { return []any{&d.Consumer, sqlitedb.JSON(&d.Event), &d.Cause} },
 		"SELECT consumer, event, cause FROM dead_letters ORDER BY id LIMIT ?", limit)
+}
+
+// Redact implements events.Queue.
+func (q *Queue) Redact(ctx context.Context, account id.ID) error {
+	naming, err := sqlitedb.Map[int64](ctx, q.db, func(e *events.Event) []any { return []any{sqlitedb.JSON(e)} },
+		"SELECT id, event FROM dead_letters WHERE instr(event, ?)", account)
+	for row, event := range naming {
+		if rest, kept := event.Without(account); kept {
+			_, err = q.db.Exec(ctx, "UPDATE dead_letters SET event = ?, cause = replace(cause, ?, '') WHERE id = ?", sqlitedb.JSON(&rest), account, row)
+		} else {
+			_, err = q.db.Exec(ctx, "DELETE FROM dead_letters WHERE id = ?", row)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return err
 }
 
 // Replay implements events.Queue.

@@ -67,6 +67,14 @@ func (t *Timelines) Push(_ context.Context, readers []id.ID, entry page.Entry) e
 	return nil
 }
 
+// Drop implements feed.Dropper.
+func (t *Timelines) Drop(_ context.Context, readers []id.ID) error {
+	for _, reader := range readers {
+		t.cache.Invalidate(reader)
+	}
+	return nil
+}
+
 // change edits a timeline, if there is one, without counting as a use of it.
 func (t *Timelines) change(reader id.ID, edit func(*timeline)) {
 	if entry, ok := t.cache.GetEntryQuietly(reader); ok {

@@ -14,3 +14,5 @@ func TestTimelines(t *testing.T) {
 		return memory.NewTimelines(length, idle)
 	})
 }
+
+func TestDropping(t *testing.T) { storetest.RunDropper(t, memory.NewTimelines(3, time.Hour)) }

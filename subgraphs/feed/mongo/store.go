@@ -26,12 +26,16 @@ type Store struct {
 func New(db *mongodb.DB) *Store {
 	s := &Store{
 		Outbox:  outbox.NewOutbox(db, "feed"),
-		posts:   mongodb.Declare[post](db, "posts"),
+		posts:   mongodb.Declare[post](db, "posts", mongodb.Index{"author"}),
 		claims:  mongodb.Declare[claim](db, "claims"),
 		lists:   mongodb.Declare[entry](db, listsName, mongodb.Index{"owner", "list", "active", "position", "member"}),
 		pulled:  mongodb.Declare[pulledAccount](db, "pulled"),
 		changes: mongodb.Declare[change](db, "changes", bySequence(), byActor()),
 		head:    mongodb.Declare[logHead](db, "log"),
+	}
+	s.lists.Partial("version", mongodb.Index{"member", "position"})
+	for _, field := range referringFields() {
+		s.posts.Partial(field, mongodb.Index{field})
 	}
 	s.head.Seed(logHead{ID: headID, Epoch: rand.Text()[:8]})
 	s.batches.write = s.appendBatch

@@ -56,10 +56,19 @@ func (t *Timelines) Finish(ctx context.Context, reader id.ID, build string, cont
 // Push implements feed.Timelines.
 func (t *Timelines) Push(ctx context.Context, readers []id.ID, entry page.Entry) error {
 	pushed := member(entry)
+	return t.each(ctx, readers, func(pipe redis.Pipeliner, keys []string) { pipe.Eval(ctx, pushScript, keys, pushed, t.length) })
+}
+
+// Drop implements feed.Dropper.
+func (t *Timelines) Drop(ctx context.Context, readers []id.ID) error {
+	return t.each(ctx, readers, func(pipe redis.Pipeliner, keys []string) { pipe.Del(ctx, keys...) })
+}
+
+func (t *Timelines) each(ctx context.Context, readers []id.ID, command func(redis.Pipeliner, []string)) error {
 	for batch := range slices.Chunk(readers, pushBatch) {
 		err := t.db.Pipeline(ctx, func(pipe redis.Pipeliner) {
 			for _, reader := range batch {
-				pipe.Eval(ctx, pushScript, t.keys(reader), pushed, t.length)
+				command(pipe, t.keys(reader))
 			}
 		})
 		if err != nil {

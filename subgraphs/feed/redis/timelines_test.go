@@ -142,3 +142,9 @@ func TestAPushInAnOutageFailsSoThatItIsRetried(t *testing.T) {
 	redistest.Await(t, func() bool { return push() == nil })
 	assert.Len(t, r.top(t, "reader").Entries, 1)
 }
+
+func TestDropping(t *testing.T) {
+	redistest.Each(t, func(t *testing.T, newSite func(*testing.T) redistest.Site) {
+		storetest.RunDropper(t, redis.NewTimelines(newSite(t).Connect(t), 3, time.Hour))
+	})
+}

@@ -28,7 +28,7 @@ type mark struct {
 // New returns the Store in a database.
 func New(db *mongodb.DB) *Store {
 	return &Store{
-		acts:  mongodb.Declare[act](db, "acts", mongodb.Index{"recipient", "notification", "active", "position"}, mongodb.Index{"post"}),
+		acts:  mongodb.Declare[act](db, "acts", mongodb.Index{"recipient", "notification", "active", "position"}, mongodb.Index{"post"}, mongodb.Index{"actor"}),
 		inbox: mongodb.Declare[line](db, "inbox", mongodb.Index{"recipient", "position"}, mongodb.Index{"post"}),
 		marks: mongodb.Declare[mark](db, "marks"),
 	}

@@ -50,6 +50,11 @@ func (x refreshed) PutProfiles(ctx context.Context, profiles []search.ProfileDoc
 	return errors.Join(x.Index.PutProfiles(ctx, profiles), x.Refresh(ctx))
 }
 
+func (x refreshed) Erase(ctx context.Context, account id.ID) (bool, error) {
+	more, err := x.Index.Erase(ctx, account)
+	return more, errors.Join(err, x.Refresh(ctx))
+}
+
 func post(of id.ID, version int64, terms ...string) []search.PostDocument {
 	return []search.PostDocument{{ID: of, AuthorID: "usr_author", Version: version, Terms: terms}}
 }

@@ -17,5 +17,6 @@ func RunIndex(t *testing.T, open func(*testing.T) search.Index) {
 		"the highest version of a post stands":         postVersions,
 		"profiles match by handle and by phrase":       profilesMatched,
 		"the highest version of a profile stands":      profileVersions,
+		"an erased account's documents are gone":       erased,
 	})
 }

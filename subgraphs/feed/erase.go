@@ -1,0 +1,106 @@
+package feed
+
+import (
+	"context"
+	"errors"
+
+	"tidings/internal/auth"
+	"tidings/internal/events"
+	"tidings/internal/fault"
+	"tidings/internal/id"
+	"tidings/internal/page"
+)
+
+const eraseBatch = 200
+
+// Retract tells open streams that a closed account's newest posts and reposts have gone. They can
+// hear of it only while those posts, and the follows that brought them, are still stored.
+func (s *Service) Retract(ctx context.Context, account id.ID) error {
+	entries, err := s.deps.Store.Activity(ctx, []id.ID{account}, Span{Limit: s.deps.Settings.TimelineLength})
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if entry.Position == entry.ID.Key() {
+			deleted := events.PostChanged{PostID: entry.ID, AuthorID: account, Deleted: true}
+			err = s.onPost(ctx, events.New(s.deps.IDs, deleted), deleted)
+		} else {
+			_, err = s.Withdraw(ctx, auth.Viewer{UserID: account}, Repost, entry.ID)
+		}
+		if err != nil && !fault.Is(err, fault.NotFound) {
+			return err
+		}
+	}
+	return nil
+}
+
+// Eraser removes what this subgraph holds of closed accounts.
+type Eraser struct {
+	Feed      *Service
+	Timelines Dropper
+	// Erasing is told of posts and their media before the rows that lead to them go.
+	Erasing func(ctx context.Context, posts, media []id.ID) error
+}
+
+// Erase does one batch, and reports whether more may remain.
+func (e Eraser) Erase(ctx context.Context, account id.ID) (more bool, err error) {
+	store := e.Feed.deps.Store
+	if given, err := store.ReactionsBy(ctx, page.Query{Owner: account, Limit: eraseBatch}); err != nil {
+		return false, err
+	} else if len(given) > 0 {
+		return true, store.EraseReactions(ctx, given)
+	}
+	if referring, err := store.Referring(ctx, account, eraseBatch); err != nil {
+		return false, err
+	} else if len(referring) > 0 {
+		return true, store.Detach(ctx, account, referring)
+	}
+	if posts, err := store.Authored(ctx, account, eraseBatch); err != nil {
+		return false, err
+	} else if len(posts) > 0 {
+		return true, e.erasePosts(ctx, posts)
+	}
+	return false, errors.Join(store.EraseAccount(ctx, account), e.Timelines.Drop(ctx, []id.ID{account}))
+}
+
+// erasePosts removes a batch of the reactions to the posts or, once there are none, the posts.
+func (e Eraser) erasePosts(ctx context.Context, ids []id.ID) error {
+	store := e.Feed.deps.Store
+	received, err := store.ReactionsTo(ctx, ids, eraseBatch)
+	if err != nil {
+		return err
+	}
+	if len(received) > 0 {
+		for _, reaction := range received {
+			if err := e.recall(ctx, reaction); err != nil {
+				return err
+			}
+		}
+		return store.EraseReactions(ctx, received)
+	}
+	posts, err := store.Posts(ctx, ids)
+	if err != nil {
+		return err
+	}
+	var media []id.ID
+	for _, post := range posts {
+		media = append(media, post.MediaIDs...)
+	}
+	if err := e.Erasing(ctx, ids, media); err != nil {
+		return err
+	}
+	return store.ErasePosts(ctx, ids)
+}
+
+// recall takes a post out of the places to which a repost has carried it.
+func (e Eraser) recall(ctx context.Context, r Given) error {
+	if r.Kind != Repost {
+		return nil
+	}
+	deps := e.Feed.deps
+	readers, err := deps.Graph.Audience(ctx, r.UserID, deps.Settings.PushLimit)
+	if err != nil {
+		return err
+	}
+	return errors.Join(e.Timelines.Drop(ctx, append(readers, r.UserID)), deps.Store.EraseChanges(ctx, r.UserID, r.PostID))
+}

@@ -1,0 +1,2 @@
+-- +goose Up
+CREATE INDEX posts_by_author ON posts (author_id);

@@ -1,0 +1,2 @@
+-- +goose Up
+CREATE INDEX blocks_to ON blocks (to_id);

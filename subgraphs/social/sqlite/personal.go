@@ -1,0 +1,41 @@
+package sqlite
+
+import (
+	"context"
+
+	"tidings/internal/id"
+	"tidings/internal/sqlitedb"
+)
+
+const neighbours = `
+	SELECT from_id FROM follows WHERE to_id = ?1 UNION ALL SELECT to_id FROM follows WHERE from_id = ?1
+	UNION ALL SELECT from_id FROM blocks WHERE to_id = ?1 UNION ALL SELECT to_id FROM blocks WHERE from_id = ?1`
+
+// Neighbours implements social.PersonalStore.
+func (s *Store) Neighbours(ctx context.Context, account id.ID, limit int) ([]id.ID, error) {
+	others, err := sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], neighbours+" LIMIT ?2", account, limit)
+	return id.Unique(others), err
+}
+
+// Sever implements social.PersonalStore.
+func (s *Store) Sever(ctx context.Context, account id.ID, others []id.ID) error {
+	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
+		for _, other := range others {
+			for _, remove := range []string{removeFollow, removeBlock} {
+				if _, err := tx.Exec(remove, account, other); err != nil {
+					return err
+				}
+				if _, err := tx.Exec(remove, other, account); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// EraseAccount implements social.PersonalStore.
+func (s *Store) EraseAccount(ctx context.Context, account id.ID) error {
+	_, err := s.db.Exec(ctx, "DELETE FROM accounts WHERE id = ?1 AND NOT EXISTS ("+neighbours+")", account)
+	return err
+}
