@@ -21,6 +21,7 @@ import (
 	notificationsqlite "tidings/subgraphs/notifications/sqlite"
 	searchsqlite "tidings/subgraphs/search/sqlite"
 	socialsqlite "tidings/subgraphs/social/sqlite"
+	personalsqlite "tidings/subgraphs/users/personal/sqlite"
 	usersqlite "tidings/subgraphs/users/sqlite"
 )
 
@@ -46,7 +47,8 @@ func (s *stores) openEmbedded(ctx context.Context, cfg config.Config, options Op
 			if err != nil {
 				return err
 			}
-			return errors.Join(s.moderation.openSQLite(ctx, db), s.oauth.openSQLite(ctx, db))
+			s.erasures, err = personalsqlite.Open(ctx, db)
+			return errors.Join(err, s.moderation.openSQLite(ctx, db), s.oauth.openSQLite(ctx, db))
 		}},
 		{"feed", chosen.Feed, func(db *sqlitedb.DB) error {
 			store, err := feedsqlite.Open(ctx, db)
@@ -73,6 +75,7 @@ func (s *stores) openEmbedded(ctx context.Context, cfg config.Config, options Op
 			return err
 		}
 		s.track(file.name+".db", db)
+		s.files = append(s.files, db)
 		if err := file.open(db); err != nil {
 			return err
 		}
@@ -86,6 +89,14 @@ func (s *stores) openEmbedded(ctx context.Context, cfg config.Config, options Op
 	}
 	if chosen.Blobs == config.Files {
 		s.blobs, err = files.Open(filepath.Join(cfg.Data, "blobs"))
+	}
+	return err
+}
+
+// eachFile does some upkeep on every SQLite file.
+func (s *stores) eachFile(ctx context.Context, upkeep func(*sqlitedb.DB, context.Context) error) (err error) {
+	for _, db := range s.files {
+		err = errors.Join(err, upkeep(db, ctx))
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"tidings/internal/config"
 	"tidings/internal/events"
 	"tidings/internal/quota"
+	"tidings/internal/sqlitedb"
 	"tidings/subgraphs/feed"
 	feedcache "tidings/subgraphs/feed/cached"
 	"tidings/subgraphs/media"
@@ -21,6 +22,7 @@ import (
 	"tidings/subgraphs/users"
 	usercache "tidings/subgraphs/users/cached"
 	"tidings/subgraphs/users/partners"
+	"tidings/subgraphs/users/personal"
 )
 
 // stores is the back end behind each interface.
@@ -31,22 +33,29 @@ type stores struct {
 	usage         partners.UsageStore
 	moderation    moderationStores
 	oauth         oauthStores
+	erasures      personal.Store
 	quotas        quota.Ledger
 	social        social.Store
 	media         media.Store
 	blobs         blob.Store
 	feed          feed.Store
 	changes       feed.Log
-	timelines     feed.Timelines
+	timelines     timelines
 	search        search.Index
 	notifications notifications.Store
 	queue         events.Queue
 	cache         *cache.Cache
 	bus           bus.Bus
 
+	files    []*sqlitedb.DB
 	outboxes []events.Outbox
 	checks   map[string]func(context.Context) error // For /readyz, by the dependency's name.
 	closers  []func() error
+}
+
+type timelines interface {
+	feed.Timelines
+	feed.Dropper
 }
 
 // open opens every store but ActiveMQ, which has to be told of the consumers.

@@ -8,6 +8,7 @@ import (
 
 	"tidings/internal/cache"
 	"tidings/internal/events"
+	"tidings/internal/sqlitedb"
 )
 
 const sweepInterval = 10 * time.Minute
@@ -23,10 +24,11 @@ func (a *App) background(ctx context.Context, consumers []events.Consumer) (stop
 	running.Go(func() { a.services.partners.KeepUsage(ctx) })
 	if len(consumers) > 0 {
 		for _, consumer := range consumers {
-			w := events.Worker{Queue: a.stores.queue, Consumer: consumer, Retries: events.DefaultRetries(), Log: a.Log}
+			w := events.Worker{Queue: a.stores.queue, Consumer: consumer.Then(a.services.personal.Notice), Retries: events.DefaultRetries(), Log: a.Log}
 			running.Go(func() { w.Run(ctx) })
 		}
 		running.Go(func() { a.sweep(ctx) })
+		running.Go(func() { a.services.personal.Run(ctx) })
 	}
 	return func() {
 		cancel()
@@ -38,8 +40,8 @@ func (a *App) background(ctx context.Context, consumers []events.Consumer) (stop
 func (a *App) sweep(ctx context.Context) {
 	for ctx.Err() == nil {
 		if err := errors.Join(
-			a.services.users.Sweep(ctx), a.services.users.Reseal(ctx, func(int) {}), a.services.partners.Sweep(ctx), a.services.feed.Sweep(ctx),
-			a.sweepPersonal(ctx), a.sweepOAuth(ctx),
+			a.services.users.Sweep(ctx), a.reseal(ctx), a.services.partners.Sweep(ctx), a.services.feed.Sweep(ctx),
+			a.services.personal.Sweep(ctx), a.sweepOAuth(ctx),
 		); err != nil && ctx.Err() == nil {
 			a.Log.WarnContext(ctx, "cannot finish the upkeep of the stores", "error", err)
 		}
@@ -48,6 +50,14 @@ func (a *App) sweep(ctx context.Context) {
 		case <-ctx.Done():
 		}
 	}
+}
+
+// reseal also clears the files of what the values were before, which may be plain. It empties their
+// logs even if nothing has changed, in case a process died before it could.
+func (a *App) reseal(ctx context.Context) error {
+	upkeep := (*sqlitedb.DB).Truncate
+	err := a.services.users.Reseal(ctx, func(int) { upkeep = (*sqlitedb.DB).Scrub })
+	return errors.Join(err, a.stores.eachFile(ctx, upkeep))
 }
 
 // Settle waits until the workers have handled every event, telling remaining how many are left.
