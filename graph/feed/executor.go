@@ -344,6 +344,8 @@ type Post @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidin
   createdAt: DateTime!
   "Who may see it."
   visibility: Visibility!
+  "Whether a moderator has taken it down. Only its author can then read it, and without its media."
+  takenDown: Boolean!
   "What is attached, in the author's order."
   media: [Media]
   "As typed, without the #."
@@ -672,6 +674,8 @@ func (ec *executionContext) childFields_Post(ctx context.Context, field graphql.
 		return ec.fieldContext_Post_createdAt(ctx, field)
 	case "visibility":
 		return ec.fieldContext_Post_visibility(ctx, field)
+	case "takenDown":
+		return ec.fieldContext_Post_takenDown(ctx, field)
 	case "media":
 		return ec.fieldContext_Post_media(ctx, field)
 	case "hashtags":
@@ -2170,6 +2174,29 @@ func (ec *executionContext) _Post_visibility(ctx context.Context, field graphql.
 }
 func (ec *executionContext) fieldContext_Post_visibility(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Post", field, false, false, "Visibility")
+}
+
+func (ec *executionContext) _Post_takenDown(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_takenDown(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TakenDown, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Post_takenDown(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Post", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _Post_media(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
@@ -4974,6 +5001,11 @@ func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "visibility":
 			out.Values[i] = ec._Post_visibility(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "takenDown":
+			out.Values[i] = ec._Post_takenDown(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}

@@ -7,10 +7,55 @@ import (
 	"tidings/internal/id"
 	"tidings/internal/page"
 	"tidings/subgraphs/users"
+	"tidings/subgraphs/users/moderation"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 )
+
+// Something that staff or a command did. The fields that do not apply to it are null.
+type AuditEntry struct {
+	// Opaque and globally unique.
+	ID id.ID `json:"id"`
+	// When it was done.
+	CreatedAt time.Time `json:"createdAt"`
+	// What was done.
+	Action moderation.Action `json:"action"`
+	// Who did it. Null for a command.
+	ActorID *id.ID `json:"actorId,omitempty"`
+	// That account, unless it has been deleted.
+	Actor *moderation.Account `json:"actor,omitempty"`
+	// Whom it was done to, or the author of the post.
+	AccountID *id.ID `json:"accountId,omitempty"`
+	// That account, unless it has been deleted.
+	Account *moderation.Account `json:"account,omitempty"`
+	// The post that it was about.
+	PostID *id.ID `json:"postId,omitempty"`
+	// The report that it closed.
+	ReportID *id.ID `json:"reportId,omitempty"`
+	// The invitation that it made or revoked.
+	InvitationID *id.ID `json:"invitationId,omitempty"`
+	// The role that it gave.
+	Role *moderation.Rank `json:"role,omitempty"`
+	// The reason, if one was given.
+	Reason *moderation.Reason `json:"reason,omitempty"`
+}
+
+// A page of the audit log.
+type AuditEntryConnection struct {
+	// The entries on this page.
+	Edges []*AuditEntryEdge `json:"edges"`
+	// Where the page stands.
+	PageInfo *page.Info `json:"pageInfo"`
+}
+
+// An entry in the audit log.
+type AuditEntryEdge struct {
+	// Its place in the log.
+	Cursor string `json:"cursor"`
+	// The entry.
+	Node *AuditEntry `json:"node,omitempty"`
+}
 
 // The fields are null while a further step, such as a second factor, is owed.
 type AuthPayload struct {
@@ -32,6 +77,30 @@ type ChangePasswordInput struct {
 	Proof *ProofInput `json:"proof"`
 	// 8 to 256 characters.
 	NewPassword string `json:"newPassword"`
+}
+
+// A page of invitations.
+type InvitationConnection struct {
+	// The invitations on this page.
+	Edges []*InvitationEdge `json:"edges"`
+	// Where the page stands.
+	PageInfo *page.Info `json:"pageInfo"`
+}
+
+// An invitation in a list.
+type InvitationEdge struct {
+	// Its place in the list.
+	Cursor string `json:"cursor"`
+	// The invitation.
+	Node *moderation.Invitation `json:"node,omitempty"`
+}
+
+// The invitation that a mutation made or acted on.
+type InvitationPayload struct {
+	// The invitation as it is now.
+	Invitation *moderation.Invitation `json:"invitation,omitempty"`
+	// For `SignUpInput.invitation`. Only `createInvitation` gives it, since it is not stored.
+	Code *string `json:"code,omitempty"`
 }
 
 // One sign-in on one device, or one authorisation of an app.
@@ -80,6 +149,12 @@ func (Media) IsNode() {}
 
 func (Media) IsEntity() {}
 
+// Whom a mutation acted on.
+type ModerationPayload struct {
+	// The account, or the post's author, as it is now.
+	Account *moderation.Account `json:"account,omitempty"`
+}
+
 type Notification struct {
 	ID id.ID `json:"id"`
 }
@@ -110,6 +185,58 @@ type RecoveryCodes struct {
 	Codes []string `json:"codes"`
 }
 
+// A complaint, with what it is about as that is now, whoever may otherwise see it.
+type Report struct {
+	// Opaque and globally unique.
+	ID id.ID `json:"id"`
+	// When it was made.
+	CreatedAt time.Time `json:"createdAt"`
+	// How far it has got.
+	Status moderation.Status `json:"status"`
+	// What its reporter says is wrong.
+	Reason moderation.Reason `json:"reason"`
+	// Its reporter's words. May be empty.
+	Comment string `json:"comment"`
+	// Who made it.
+	Reporter *moderation.Account `json:"reporter"`
+	// The account that it is about, or the post's author.
+	Account *moderation.Account `json:"account"`
+	// Null for a report on a post.
+	Profile *moderation.ReportedProfile `json:"profile,omitempty"`
+	// Null for a report on an account.
+	PostID *id.ID `json:"postId,omitempty"`
+	// That post. Null also once its author has deleted it.
+	Post *moderation.ReportedPost `json:"post,omitempty"`
+}
+
+// A page of reports.
+type ReportConnection struct {
+	// The reports on this page.
+	Edges []*ReportEdge `json:"edges"`
+	// Where the page stands.
+	PageInfo *page.Info `json:"pageInfo"`
+}
+
+// A report in a list.
+type ReportEdge struct {
+	// Its place in the list.
+	Cursor string `json:"cursor"`
+	// The report.
+	Node *Report `json:"node,omitempty"`
+}
+
+// The report that a mutation acted on.
+type ReportPayload struct {
+	// The report as it is now.
+	Report *Report `json:"report,omitempty"`
+}
+
+// What a reporter is told.
+type ReportReceipt struct {
+	// The report's id.
+	ReportID id.ID `json:"reportId"`
+}
+
 // The login session that a mutation acted on.
 type SessionPayload struct {
 	// Stays the same when tokens are refreshed.
@@ -138,6 +265,14 @@ type SignUpInput struct {
 	Email *string `json:"email,omitempty"`
 	// At most 100 characters.
 	DisplayName *string `json:"displayName,omitempty"`
+	// An invitation's code, in any letter case. It is ignored unless `signUps.mode` is INVITE.
+	Invitation *string `json:"invitation,omitempty"`
+}
+
+// A site's terms for new accounts.
+type SignUps struct {
+	// Who may sign up.
+	Mode moderation.Mode `json:"mode"`
 }
 
 // Changes to a profile. A field that is left out stays as it is, and null clears it.
