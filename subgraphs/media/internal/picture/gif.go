@@ -10,25 +10,23 @@ import (
 	"io"
 )
 
-// gifMetadata looks for a second frame without decoding the first.
+// gifMetadata counts the frames without decoding them.
 func gifMetadata(r *bufio.Reader) (found metadata, err error) {
 	const extension, frame, trailer = '!', ',', ';'
 	var screen [13]byte
 	if _, err = io.ReadFull(r, screen[:]); err == nil {
 		_, err = r.Discard(paletteBytes(screen[10]))
 	}
-	for framed := false; err == nil; err = skipBlocks(r) {
+	for ; err == nil; err = skipBlocks(r) {
 		introducer, err := r.ReadByte()
 		skip := 1 // An extension's label, or a frame's code size.
 		switch {
-		case framed && (introducer == trailer || errors.Is(err, io.EOF)):
+		case found.frames > 0 && (introducer == trailer || errors.Is(err, io.EOF)):
 			return found, nil
-		case framed && introducer == frame:
-			return metadata{animated: true}, nil
 		case introducer == frame:
 			var descriptor [9]byte
 			_, err = io.ReadFull(r, descriptor[:])
-			framed, skip = true, skip+paletteBytes(descriptor[8])
+			found.frames, skip = found.frames+1, skip+paletteBytes(descriptor[8])
 		case introducer != extension:
 			err = errors.New("no frame or extension where one is due")
 		}

@@ -3,9 +3,11 @@ package picture
 import (
 	"bufio"
 	"errors"
+	"image/color"
 	"io"
 
 	"tidings/internal/fault"
+	"tidings/subgraphs/media/internal/filetype"
 )
 
 const (
@@ -13,22 +15,24 @@ const (
 	maxSide   = 65_535 // Resizing takes memory in proportion to a side, too.
 )
 
-// Info is what a picture's headers say.
+// Info is what a file's headers say. Only the type is known of one that is not filetype.Plain.
 type Info struct {
+	Type          filetype.Type
 	Width, Height int // As displayed.
+	Frames        int // At most 1 for a still picture.
 
-	codec       codec
 	orientation orientation
 	profile     []byte
+	inks        bool
 }
 
 // metadata is what a file holds beside its pixels.
 type metadata struct {
 	exif, profile []byte
-	animated      bool
+	frames        int
 }
 
-// Inspect reads a picture's headers, in little memory, and refuses what they show to be unusable.
+// Inspect reads a file's headers, in little memory, and refuses what they show to be unusable.
 func Inspect(file io.ReadSeeker) (Info, error) {
 	src := &source{file: file}
 	info, err := inspect(src)
@@ -36,29 +40,37 @@ func Inspect(file io.ReadSeeker) (Info, error) {
 }
 
 func inspect(src *source) (Info, error) {
-	head, _ := src.fromStart().Peek(HeadBytes) // A file may be shorter.
-	c, err := codecFor(head)
-	if err != nil {
-		return Info{}, err
+	head, _ := src.fromStart().Peek(filetype.HeadBytes) // A file may be shorter.
+	t, err := filetype.Of(head)
+	if err != nil || t.Family != filetype.Plain {
+		return Info{Type: t}, err
 	}
+	c := codecFor(t.Name)
 	config, err := c.config(src.fromStart())
 	if err != nil || config.Width <= 0 || config.Height <= 0 {
-		return Info{}, c.damaged()
+		return Info{}, t.Damaged()
 	}
-	if max(config.Width, config.Height) > maxSide || int64(config.Width)*int64(config.Height) > maxPixels {
-		return Info{}, fault.New(fault.LimitExceeded, "the picture is %d by %d pixels, and the limit is %d megapixels and %d pixels a side",
-			config.Width, config.Height, maxPixels/1_000_000, maxSide)
+	if err := checkSize(config.Width, config.Height); err != nil {
+		return Info{}, err
 	}
 	found, err := c.metadata(src.fromStart())
-	if found.animated {
-		return Info{}, unaccepted("an animated " + c.name)
-	}
 	if err != nil {
-		return Info{}, c.damaged()
+		return Info{}, t.Damaged()
 	}
-	info := Info{codec: c, orientation: orientationIn(found.exif), profile: found.profile}
+	info := Info{Type: t, Frames: found.frames, profile: found.profile, inks: config.ColorModel == color.CMYKModel}
+	if found.frames <= 1 {
+		info.orientation = orientationIn(found.exif)
+	}
 	info.Width, info.Height = info.orientation.size(config.Width, config.Height)
 	return info, nil
+}
+
+func checkSize(width, height int) error {
+	if max(width, height) > maxSide || width*height > maxPixels {
+		return fault.New(fault.LimitExceeded, "the picture is %d by %d pixels, and the limit is %d megapixels and %d pixels a side",
+			width, height, maxPixels/1_000_000, maxSide)
+	}
+	return nil
 }
 
 // source remembers a failure to fetch a file, which a decoder would report as damage to it.

@@ -13,6 +13,11 @@ const (
 )
 
 const (
+	thumbWidth = 160
+	// AVIF takes several times as long to encode as WebP, so it is kept for the rungs that slow links get.
+	avifWidth = 720
+	// Wider rungs are for large screens only, and are made when one asks.
+	aheadWidth = 1080
 	// A rung holds as many pixels as a picture this many times taller than wide, so that a taller
 	// one gets narrower rather than ever heavier.
 	tallest = 2.5
@@ -27,7 +32,7 @@ const (
 func ladder(width, height int) []image.Point {
 	w, h := float64(width), float64(height)
 	var sizes []image.Point
-	for _, rung := range []float64{1920, 1080, 720, lightWidth, 160} {
+	for _, rung := range []float64{1920, aheadWidth, avifWidth, lightWidth, thumbWidth} {
 		pixels := min(rung*rung*tallest, mostPixels)
 		scale := min(1, rung/w, math.Sqrt(pixels/(w*h)), maxHeight/h)
 		size := image.Pt(max(1, int(math.Round(w*scale))), max(1, int(math.Round(h*scale))))

@@ -22,9 +22,9 @@ func pngMetadata(r *bufio.Reader) (found metadata, err error) {
 		switch string(header[4:]) {
 		case "IEND":
 			return found, nil
-		case "acTL":
-			body, err = readChunk(r, length, checksum)
-			found.animated = len(body) >= 4 && binary.BigEndian.Uint32(body) > 1
+		case "fcTL":
+			found.frames++
+			_, err = io.CopyN(io.Discard, r, length+checksum)
 		case "eXIf":
 			found.exif, err = readChunk(r, length, checksum)
 		case "iCCP":

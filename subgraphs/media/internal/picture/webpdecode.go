@@ -2,12 +2,14 @@ package picture
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"image"
 	"image/draw"
 	"io"
 	"math"
 
+	libwebp "github.com/gen2brain/webp"
 	"golang.org/x/image/riff"
 	"golang.org/x/image/webp"
 )
@@ -23,8 +25,8 @@ func webpMetadata(r *bufio.Reader) (found metadata, err error) {
 			return found, nil
 		}
 		switch string(name[:]) {
-		case "ANIM":
-			found.animated = true
+		case "ANMF":
+			found.frames++
 		case "EXIF":
 			found.exif, err = readChunk(body, int64(length), 0)
 		case "ICCP":
@@ -39,7 +41,11 @@ func webpMetadata(r *bufio.Reader) (found metadata, err error) {
 // decodeWebP mends the decoder's colours. Lossy WebP has the narrow range of video, and image.YCbCr
 // the full range of JPEG, so without this black is grey and every colour is dull.
 func decodeWebP(r io.Reader) (image.Image, error) {
-	img, err := webp.Decode(r)
+	var head bytes.Buffer
+	img, err := webp.Decode(io.TeeReader(r, &head))
+	if err != nil { // That decoder cannot read an animation of one frame.
+		return libwebp.Decode(io.MultiReader(&head, r))
+	}
 	switch lossy := img.(type) {
 	case *image.YCbCr:
 		widenRange(lossy)
