@@ -81,6 +81,9 @@ func (p *original) decodeFrames() (movie *imaging.Image, err error) {
 			return movie, err
 		}
 		for i, img := range decoded.Image {
+			if rgba, ok := img.(*image.RGBA); ok { // Its pixels are not premultiplied, whatever the type says.
+				img = (*image.NRGBA)(rgba)
+			}
 			add(img, time.Duration(decoded.Delay[i])*time.Millisecond)
 		}
 		return movie, nil

@@ -23,13 +23,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	for want, file := range map[string]string{
 		"empty":                 "",
 		"not a picture":         "<svg xmlns='http://www.w3.org/2000/svg'/>",
-		"a HEIC picture":        "\x00\x00\x00\x18ftypheic\x00\x00\x00\x00mif1heic",
-		"an AVIF picture":       "\x00\x00\x00\x18ftypmif1\x00\x00\x00\x00mif1avif",
-		"a video":               "\x00\x00\x00\x14ftypqt  \x00\x00\x00\x00qt  ",
+		"a sound recording":     "\x00\x00\x00\x14ftypM4A \x00\x00\x00\x00M4A ",
 		"send the bare file":    "--x\r\nContent-Disposition: form-data; name=\"file\"\r\n\r\n",
-		"an animated GIF":       string(asGIF(t, frame.Rect.Max, frame, frame)),
-		"an animated PNG":       string(withChunk(pngFile, "acTL", []byte{0, 0, 0, 2, 0, 0, 0, 0})),
-		"an animated WebP":      "RIFF\x24\x00\x00\x00WEBPVP8X\x0a\x00\x00\x00\x02\x00\x00\x00\x09\x00\x00\x09\x00\x00ANIM\x06\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 		"11000 by 10001 pixels": string(vast),
 		"1 by 70000 pixels":     string(asPNG(t, image.NewGray(image.Rect(0, 0, 1, 70_000)))),
 		"JPEG file cannot be":   "\xff\xd8\xff\xe0",
@@ -61,7 +56,7 @@ func (f *flakyFile) Read(p []byte) (int, error) {
 func TestAnOutageAtAnyPointIsNotBlamedOnTheFile(t *testing.T) {
 	file := asJPEG(t, image.NewGray(image.Rect(0, 0, 16, 16)))
 	for reads := 0; ; reads++ {
-		_, err := picture.NewRenderer().Render(t.Context(), &flakyFile{bytes.NewReader(file), reads})
+		_, err := picture.NewRenderer(nil).Render(t.Context(), &flakyFile{bytes.NewReader(file), reads})
 		if err == nil {
 			assert.Positive(t, reads)
 			return

@@ -21,6 +21,7 @@ import (
 
 	"tidings/internal/contract"
 	"tidings/internal/device"
+	"tidings/subgraphs/media/internal/ffmpeg/ffmpegtest"
 	"tidings/subgraphs/media/internal/picture"
 )
 
@@ -73,6 +74,8 @@ func decode(t *testing.T, r picture.Rendition) (img image.Image) {
 		if rgba, ok := img.(*image.RGBA); ok {
 			img = (*image.NRGBA)(rgba)
 		}
+	case device.AVIF:
+		img = ffmpegtest.FirstFrame(t, r.Data)
 	case device.PNG:
 		img = contract.Must(png.Decode(data))(t)
 	default:
@@ -84,7 +87,7 @@ func decode(t *testing.T, r picture.Rendition) (img image.Image) {
 
 func render(t *testing.T, file []byte) []picture.Rendition {
 	t.Helper()
-	renditions := contract.Must(picture.NewRenderer().Render(t.Context(), bytes.NewReader(file)))(t)
+	renditions := contract.Must(picture.NewRenderer(nil).Render(t.Context(), bytes.NewReader(file)))(t).Renditions
 	require.NotEmpty(t, renditions)
 	return renditions
 }

@@ -18,7 +18,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidings/internal/contract"
-	"tidings/internal/fault"
+	"tidings/subgraphs/media/internal/ffmpeg"
+	"tidings/subgraphs/media/internal/ffmpeg/ffmpegtest"
 	"tidings/subgraphs/media/internal/picture"
 )
 
@@ -49,25 +50,28 @@ func TestRenditionsOfRealInput(t *testing.T) {
 	table.Comma, table.LazyQuotes = '\t', true
 	for _, row := range contract.Must(table.ReadAll())(t)[1:] {
 		name, kind, size, file := row[0], row[1], row[2]+"x"+row[3], read(row[0])
+		if kind != "photo" {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			info, err := picture.Inspect(bytes.NewReader(file))
-			if kind != "photo" || !slices.Contains([]string{".jpg", ".png", ".webp"}, filepath.Ext(name)) {
-				require.Error(t, err)
-				named := map[string]string{"video": "a video", "animation": "an animated", "photo": strings.ToUpper(filepath.Ext(name)[1:])}
-				assert.Contains(t, fault.Public(err).Message, named[kind])
-				return
-			}
-			require.NoError(t, err)
-			assert.Equal(t, size, fmt.Sprintf("%dx%d", info.Width, info.Height))
-			for _, r := range render(t, file) {
-				checkSample(t, name, info, r)
+			for _, program := range []*ffmpeg.Program{nil, ffmpegtest.Program(t)} {
+				set, err := picture.NewRenderer(program).Render(t.Context(), bytes.NewReader(file))
+				if program == nil && slices.Contains([]string{".heic", ".avif"}, filepath.Ext(name)) {
+					require.ErrorContains(t, err, "installs FFmpeg")
+					continue
+				}
+				require.NoError(t, err)
+				assert.Equal(t, size, fmt.Sprintf("%dx%d", set.Width, set.Height))
+				for _, r := range set.Renditions {
+					checkSample(t, name, set, r)
+				}
 			}
 		})
 	}
 }
 
-func checkSample(t *testing.T, name string, info picture.Info, r picture.Rendition) {
+func checkSample(t *testing.T, name string, info picture.Set, r picture.Rendition) {
 	assert.LessOrEqual(t, r.Width, info.Width)
 	assert.InEpsilon(t, float64(info.Width)/float64(info.Height), float64(r.Width)/float64(r.Height), 0.01)
 	for _, marker := range []string{"Exif\x00", "EXIF", "eXIf", "GPSL", "xmpmeta", "ICC_PROFILE"} {
