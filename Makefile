@@ -4,14 +4,16 @@ LINTER_VERSION := v2.15.0
 LINTER := .tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
 NODE_MODULES := tools/node_modules/.package-lock.json
 EXAMPLE_MODULES := examples/pronouns/node_modules/.package-lock.json
+FFMPEG := .tools/ffmpeg/bin/ffmpeg
 TESTFLAGS ?=
 FUZZTIME ?= 1m
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 
-.PHONY: run build test lint generate check-generated check-schema release-schema fuzz bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-input
+.PHONY: run build test lint generate check-generated check-schema release-schema fuzz ffmpeg bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-input
 
 run: build ## Serve a demo community on embedded stores.
+	@$(MAKE) --no-print-directory ffmpeg || echo "Carrying on without it: video, HEIC and AVIF need an FFmpeg on the PATH."
 	bin/tidings serve --demo
 
 build: ## Write bin/tidings.
@@ -26,10 +28,10 @@ stack-up: ## Install the cluster's servers in .tools/stack, and start them on lo
 stack-down: ## Stop what stack-up started. Its data stays.
 	deploy/local/stack down
 
-run-cluster: build stack-up ## Serve the demo from separate processes behind nginx.
+run-cluster: build stack-up ffmpeg ## Serve the demo from separate processes behind nginx.
 	deploy/local/cluster $(abspath bin/tidings) 7443 --demo
 
-test-cluster: stack-up ## Run the contracts and the scenarios on the cluster's servers.
+test-cluster: stack-up ffmpeg ## Run the contracts and the scenarios on the cluster's servers.
 	TIDINGS_TEST_CLUSTER=1 go test $(TAGS) -timeout 30m -count=1 $(TESTFLAGS) \
 		$$(go list -test -f '{{.ImportPath}} {{.Deps}}' ./... | awk '/internal\/stacktest/ && sub(/\.test$$/, "", $$1) { print $$1 }')
 
@@ -63,6 +65,8 @@ fuzz: ## Run each fuzz target for FUZZTIME.
 	grep -rE --include='*_test.go' -o '^func Fuzz\w+' . | while IFS=': ' read -r file _ target; do \
 		go test $(TAGS) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x "$$(dirname "$$file")" || exit; done
 
+ffmpeg: $(FFMPEG) ## Install a current FFmpeg in .tools. It needs micromamba.
+
 bench: ## Run the benchmarks.
 	go test $(TAGS) -run '^$$' -bench . -timeout 60m ./bench
 
@@ -70,6 +74,11 @@ node-tools: $(NODE_MODULES) $(EXAMPLE_MODULES) ## Install the composer, and the 
 
 %/node_modules/.package-lock.json: %/package-lock.json
 	cd $* && npm ci
+
+$(FFMPEG):
+	@command -v micromamba >/dev/null || (echo "FFmpeg cannot be installed without micromamba." && false)
+	@echo "Installing FFmpeg in .tools/ffmpeg (about 700 MB)."
+	micromamba create --quiet --yes --prefix $(abspath .tools/ffmpeg) --override-channels --channel conda-forge ffmpeg=9
 
 $(LINTER):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)

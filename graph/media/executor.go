@@ -36,6 +36,7 @@ type ResolverRoot interface {
 	Media() MediaResolver
 	Mutation() MutationResolver
 	Query() QueryResolver
+	Subscription() SubscriptionResolver
 }
 
 type DirectiveRoot struct {
@@ -53,12 +54,17 @@ type EntityResolver interface {
 }
 type MediaResolver interface {
 	Best(ctx context.Context, obj *media.Media, device *device.Device) (*media.Rendition, error)
+	Poster(ctx context.Context, obj *media.Media, device *device.Device) (*media.Rendition, error)
+	Autoplay(ctx context.Context, obj *media.Media, device *device.Device) (bool, error)
 }
 type MutationResolver interface {
 	UpdateMedia(ctx context.Context, input UpdateMediaInput) (*MediaPayload, error)
 }
 type QueryResolver interface {
 	Media(ctx context.Context, id id.ID) (*media.Media, error)
+}
+type SubscriptionResolver interface {
+	MediaProgress(ctx context.Context, id id.ID) (<-chan *media.Media, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -132,6 +138,23 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			ctx = graphql.WithLazyInputUnmarshalerIndex(ctx, inputUnmarshalers)
 			data := ec._Mutation(ctx, opCtx.Operation.SelectionSet)
 			var buf bytes.Buffer
+			data.MarshalGQL(&buf)
+
+			return &graphql.Response{
+				Data: buf.Bytes(),
+			}
+		}
+	case ast.Subscription:
+		next := ec._Subscription(ctx, opCtx.Operation.SelectionSet)
+
+		var buf bytes.Buffer
+		return func(ctx context.Context) *graphql.Response {
+			buf.Reset()
+			data := next(ctx)
+
+			if data == nil {
+				return nil
+			}
 			data.MarshalGQL(&buf)
 
 			return &graphql.Response{
@@ -260,9 +283,17 @@ type Mutation {
   updateMedia(input: UpdateMediaInput!): MediaPayload
 }
 
+type Subscription {
+  """
+  Sends media as it stands, and again as its processing advances. It completes after the event that
+  is READY or FAILED. Subscribing again after a dropped connection loses nothing.
+  """
+  mediaProgress(id: ID!): Media
+}
+
 """
-A file sent to ` + "`" + `POST /media` + "`" + `. Only its uploader sees it until it becomes an avatar, which is public,
-or is attached to a post, whose audience it then has. It is deleted with that post.
+A file sent to ` + "`" + `POST /media` + "`" + ` or ` + "`" + `/uploads/` + "`" + `. Only its uploader sees it until it becomes an avatar,
+which is public, or is attached to a post, whose audience it then has. It is deleted with that post.
 """
 type Media @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidings/subgraphs/media.Media") @cacheControl(inheritMaxAge: true) {
   "Opaque and globally unique."
@@ -271,6 +302,8 @@ type Media @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidi
   kind: MediaKind
   "How far processing has got. Media can be attached to a post before it is READY."
   status: MediaStatus!
+  "How much of the processing is done, from 0 to 1. A photo goes from one to the other in a single step."
+  progress: Float!
   "Why processing failed, in words for the uploader."
   failure: String
   "In pixels, as displayed: after orientation, rotation and pixel aspect."
@@ -281,9 +314,14 @@ type Media @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidi
   durationSeconds: Float
   "A description for those who cannot see it."
   altText: String
+  "A blurred sketch in 28 characters, to show while a rendition loads. Null until READY, and for some older uploads."
+  blurHash: String
+  "Its commonest colour, as #rrggbb. Null when ` + "`" + `blurHash` + "`" + ` is."
+  dominantColor: String @goField(name: "Colour")
   """
-  The lightest rendition that looks right on the caller's device. Null until READY, and for a device
-  that lists its formats and has none in common with ` + "`" + `renditions` + "`" + `.
+  The lightest rendition that looks right on the caller's device. For what moves, that is the poster
+  if the device can play none of it. Null until READY, and for a device that lists its formats and has
+  none in common with ` + "`" + `renditions` + "`" + `.
   """
   best(
     "Wins over what the request and the login session say, field by field."
@@ -291,6 +329,16 @@ type Media @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidi
   ): Rendition
     @goField(forceResolver: true)
     @vary(headers: ["Sec-CH-Viewport-Width", "Sec-CH-DPR", "Sec-CH-Device-Memory", "ECT", "Downlink", "Save-Data", "Tidings-Formats"])
+  "As ` + "`" + `best` + "`" + `, but always a still picture: what to show before a video or an animation plays."
+  poster("As for ` + "`" + `best` + "`" + `." device: DeviceInput): Rendition
+    @goField(forceResolver: true)
+    @vary(headers: ["Sec-CH-Viewport-Width", "Sec-CH-DPR", "Sec-CH-Device-Memory", "ECT", "Downlink", "Save-Data", "Tidings-Formats"])
+  "Whether ` + "`" + `best` + "`" + ` moves, and may start by itself. On 2G or Save-Data it is false: show ` + "`" + `poster` + "`" + `, and fetch nothing more until asked."
+  autoplay("As for ` + "`" + `best` + "`" + `." device: DeviceInput): Boolean!
+    @goField(forceResolver: true)
+    @vary(headers: ["Sec-CH-Viewport-Width", "Sec-CH-DPR", "Sec-CH-Device-Memory", "ECT", "Downlink", "Save-Data", "Tidings-Formats"])
+  "The still renditions in one format, for the attribute of an img or source element. Null if there is none."
+  srcset("The format." format: MediaFormat! = JPEG): String
   "Every size and format, narrowest first. Empty until READY."
   renditions: [Rendition!]!
 }
@@ -343,7 +391,9 @@ type Rendition @goModel(model: "tidings/subgraphs/media.Rendition") @cacheContro
   "In pixels."
   height: Int!
   "Null for a stream, or for a rendition that is made on first request."
-  byteSize: Int
+  byteSize: Int @goField(name: "ExactSize")
+  "Whether it is a video, a stream or an animated picture."
+  moves: Boolean!
 }
 `, BuiltIn: false},
 	{Name: "../../federation/directives.graphql", Input: `
@@ -435,6 +485,8 @@ func (ec *executionContext) childFields_Media(ctx context.Context, field graphql
 		return ec.fieldContext_Media_kind(ctx, field)
 	case "status":
 		return ec.fieldContext_Media_status(ctx, field)
+	case "progress":
+		return ec.fieldContext_Media_progress(ctx, field)
 	case "failure":
 		return ec.fieldContext_Media_failure(ctx, field)
 	case "width":
@@ -445,8 +497,18 @@ func (ec *executionContext) childFields_Media(ctx context.Context, field graphql
 		return ec.fieldContext_Media_durationSeconds(ctx, field)
 	case "altText":
 		return ec.fieldContext_Media_altText(ctx, field)
+	case "blurHash":
+		return ec.fieldContext_Media_blurHash(ctx, field)
+	case "dominantColor":
+		return ec.fieldContext_Media_dominantColor(ctx, field)
 	case "best":
 		return ec.fieldContext_Media_best(ctx, field)
+	case "poster":
+		return ec.fieldContext_Media_poster(ctx, field)
+	case "autoplay":
+		return ec.fieldContext_Media_autoplay(ctx, field)
+	case "srcset":
+		return ec.fieldContext_Media_srcset(ctx, field)
 	case "renditions":
 		return ec.fieldContext_Media_renditions(ctx, field)
 	}
@@ -473,6 +535,8 @@ func (ec *executionContext) childFields_Rendition(ctx context.Context, field gra
 		return ec.fieldContext_Rendition_height(ctx, field)
 	case "byteSize":
 		return ec.fieldContext_Rendition_byteSize(ctx, field)
+	case "moves":
+		return ec.fieldContext_Rendition_moves(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Rendition", field.Name)
 }
@@ -615,6 +679,20 @@ func (ec *executionContext) field_Entity_findManyMediaByIDs_args(ctx context.Con
 	return args, nil
 }
 
+func (ec *executionContext) field_Media_autoplay_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "device",
+		func(ctx context.Context, v any) (*device.Device, error) {
+			return ec.unmarshalODeviceInput2ᚖtidingsᚋinternalᚋdeviceᚐDevice(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["device"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Media_best_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -626,6 +704,34 @@ func (ec *executionContext) field_Media_best_args(ctx context.Context, rawArgs m
 		return nil, err
 	}
 	args["device"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Media_poster_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "device",
+		func(ctx context.Context, v any) (*device.Device, error) {
+			return ec.unmarshalODeviceInput2ᚖtidingsᚋinternalᚋdeviceᚐDevice(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["device"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Media_srcset_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "format",
+		func(ctx context.Context, v any) (device.Format, error) {
+			return ec.unmarshalNMediaFormat2tidingsᚋinternalᚋdeviceᚐFormat(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["format"] = arg0
 	return args, nil
 }
 
@@ -672,6 +778,20 @@ func (ec *executionContext) field_Query__entities_args(ctx context.Context, rawA
 }
 
 func (ec *executionContext) field_Query_media_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (id.ID, error) {
+			return ec.unmarshalNID2tidingsᚋinternalᚋidᚐID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Subscription_mediaProgress_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
@@ -872,6 +992,29 @@ func (ec *executionContext) fieldContext_Media_status(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Media", field, false, false, "MediaStatus")
 }
 
+func (ec *executionContext) _Media_progress(ctx context.Context, field graphql.CollectedField, obj *media.Media) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Media_progress(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Progress(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Media_progress(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Media", field, true, false, "Float")
+}
+
 func (ec *executionContext) _Media_failure(ctx context.Context, field graphql.CollectedField, obj *media.Media) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -987,6 +1130,52 @@ func (ec *executionContext) fieldContext_Media_altText(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Media", field, false, false, "String")
 }
 
+func (ec *executionContext) _Media_blurHash(ctx context.Context, field graphql.CollectedField, obj *media.Media) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Media_blurHash(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.BlurHash, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Media_blurHash(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Media", field, false, false, "String")
+}
+
+func (ec *executionContext) _Media_dominantColor(ctx context.Context, field graphql.CollectedField, obj *media.Media) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Media_dominantColor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Colour, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Media_dominantColor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Media", field, false, false, "String")
+}
+
 func (ec *executionContext) _Media_best(ctx context.Context, field graphql.CollectedField, obj *media.Media) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1025,6 +1214,138 @@ func (ec *executionContext) fieldContext_Media_best(ctx context.Context, field g
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Media_best_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Media_poster(ctx context.Context, field graphql.CollectedField, obj *media.Media) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Media_poster(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Media().Poster(ctx, obj, fc.Args["device"].(*device.Device))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *media.Rendition) graphql.Marshaler {
+			return ec.marshalORendition2ᚖtidingsᚋsubgraphsᚋmediaᚐRendition(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Media_poster(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Media",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Rendition(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Media_poster_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Media_autoplay(ctx context.Context, field graphql.CollectedField, obj *media.Media) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Media_autoplay(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Media().Autoplay(ctx, obj, fc.Args["device"].(*device.Device))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Media_autoplay(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Media",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type Boolean does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Media_autoplay_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Media_srcset(ctx context.Context, field graphql.CollectedField, obj *media.Media) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Media_srcset(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.Srcset(fc.Args["format"].(device.Format)), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Media_srcset(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Media",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type String does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Media_srcset_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -1528,18 +1849,85 @@ func (ec *executionContext) _Rendition_byteSize(ctx context.Context, field graph
 			return ec.fieldContext_Rendition_byteSize(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.ByteSize, nil
+			return obj.ExactSize(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalOInt2int(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
 		},
 		true,
 		false,
 	)
 }
 func (ec *executionContext) fieldContext_Rendition_byteSize(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Rendition", field, false, false, "Int")
+	return graphql.NewScalarFieldContext("Rendition", field, true, false, "Int")
+}
+
+func (ec *executionContext) _Rendition_moves(ctx context.Context, field graphql.CollectedField, obj *media.Rendition) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Rendition_moves(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Moves(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Rendition_moves(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Rendition", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Subscription_mediaProgress(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_mediaProgress(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().MediaProgress(ctx, fc.Args["id"].(id.ID))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *media.Media) graphql.Marshaler {
+			return ec.marshalOMedia2ᚖtidingsᚋsubgraphsᚋmediaᚐMedia(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_mediaProgress(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Media(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_mediaProgress_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) __Service_sdl(ctx context.Context, field graphql.CollectedField, obj *fedruntime.Service) (ret graphql.Marshaler) {
@@ -2902,6 +3290,11 @@ func (ec *executionContext) _Media(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "progress":
+			out.Values[i] = ec._Media_progress(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "failure":
 			out.Values[i] = ec._Media_failure(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -2927,12 +3320,39 @@ func (ec *executionContext) _Media(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "blurHash":
+			out.Values[i] = ec._Media_blurHash(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "dominantColor":
+			out.Values[i] = ec._Media_dominantColor(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "best":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Media_best(ctx, field, obj)
 				})
+		case "poster":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Media_poster(ctx, field, obj)
+				})
+		case "autoplay":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Media_autoplay(ctx, field, obj)
+				})
+		case "srcset":
+			out.Values[i] = ec._Media_srcset(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "renditions":
 			out.Values[i] = ec._Media_renditions(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -3183,6 +3603,11 @@ func (ec *executionContext) _Rendition(ctx context.Context, sel ast.SelectionSet
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "moves":
+			out.Values[i] = ec._Rendition_moves(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -3198,6 +3623,26 @@ func (ec *executionContext) _Rendition(ctx context.Context, sel ast.SelectionSet
 	}
 
 	return out
+}
+
+var subscriptionImplementors = []string{"Subscription"}
+
+func (ec *executionContext) _Subscription(ctx context.Context, sel ast.SelectionSet) func(ctx context.Context) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, subscriptionImplementors)
+	ctx = graphql.WithFieldContext(ctx, &graphql.FieldContext{
+		Object: "Subscription",
+	})
+	if len(fields) != 1 {
+		graphql.AddErrorf(ctx, "must subscribe to exactly one stream")
+		return nil
+	}
+
+	switch fields[0].Name {
+	case "mediaProgress":
+		return ec._Subscription_mediaProgress(ctx, fields[0])
+	default:
+		panic("unknown field " + strconv.Quote(fields[0].Name))
+	}
 }
 
 var _ServiceImplementors = []string{"_Service"}
@@ -3621,6 +4066,20 @@ func (ec *executionContext) marshalNFieldSet2string(ctx context.Context, sel ast
 		graphql.AddInvalidNullFromMarshaler(ctx, "FieldSet!")
 	}
 	return res
+}
+
+func (ec *executionContext) unmarshalNFloat2float64(ctx context.Context, v any) (float64, error) {
+	res, err := graphql.UnmarshalFloatContext(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNFloat2float64(ctx context.Context, sel ast.SelectionSet, v float64) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalFloatContext(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Float!")
+	}
+	return graphql.WrapContextMarshaler(ctx, res)
 }
 
 func (ec *executionContext) unmarshalNID2tidingsᚋinternalᚋidᚐID(ctx context.Context, v any) (id.ID, error) {
@@ -4182,18 +4641,6 @@ func (ec *executionContext) marshalOFloat2ᚖfloat64(ctx context.Context, sel as
 	_ = sel
 	res := graphql.MarshalFloatContext(*v)
 	return graphql.WrapContextMarshaler(ctx, res)
-}
-
-func (ec *executionContext) unmarshalOInt2int(ctx context.Context, v any) (int, error) {
-	res, err := graphql.UnmarshalInt(v)
-	return res, graphql.ErrorOnPath(ctx, err)
-}
-
-func (ec *executionContext) marshalOInt2int(ctx context.Context, sel ast.SelectionSet, v int) graphql.Marshaler {
-	_ = sel
-	_ = ctx
-	res := graphql.MarshalInt(v)
-	return res
 }
 
 func (ec *executionContext) unmarshalOInt2ᚖint(ctx context.Context, v any) (*int, error) {

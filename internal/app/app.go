@@ -14,6 +14,7 @@ import (
 	"tidings/internal/mail"
 	"tidings/internal/secrets"
 	"tidings/internal/vault"
+	"tidings/subgraphs/media"
 )
 
 // Options are what a process, or a test, gives an App besides its settings.
@@ -33,6 +34,7 @@ type App struct {
 	secrets   secrets.Secrets
 	vault     *vault.Vault
 	mail      mail.Sender
+	ffmpeg    media.FFmpeg
 	stores    *stores
 	services  *services
 	consumers []events.Consumer
@@ -55,6 +57,9 @@ func (a *App) open(ctx context.Context) (err error) {
 		return err
 	}
 	a.vault = vault.New(a.secrets.DataKeys(), a.Now)
+	if a.ffmpeg, err = a.findFFmpeg(); err != nil {
+		return err
+	}
 	if a.mail, err = a.openMail(); err != nil {
 		return err
 	}

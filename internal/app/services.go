@@ -60,11 +60,7 @@ func (a *App) link() *services {
 			ReplayAge: cfg.Feed.ReplayAge, ReplayEvents: cfg.Feed.ReplayEvents,
 		},
 	})
-	uploads.Service = media.New(media.Deps{
-		Store: st.media, Blobs: st.blobs, Posts: posts, Avatars: accounts, Devices: accounts,
-		Absentees: standing.absent, Staff: standing.staff, IDs: ids, Now: a.Now, Log: a.Log,
-		BaseURL: a.baseURL(), URLKey: a.secrets.Key(secrets.MediaURLs), CacheLifetime: cfg.Media.CacheLifetime,
-	})
+	uploads.Service = a.linkMedia(media.Deps{Posts: posts, Avatars: accounts, Devices: accounts, Absentees: standing.absent, Staff: standing.staff, IDs: ids})
 	s := &services{
 		users: accounts.Service, social: graph, media: uploads.Service, feed: posts, tokens: tokens,
 		partners: partners.New(partners.Deps{Store: st.partners, Usage: st.usage, Ledger: st.quotas, Bus: st.bus, IDs: ids, Now: a.Now, Log: a.Log}),

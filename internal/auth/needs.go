@@ -19,7 +19,7 @@ func FieldNeed(kind, field string) Need {
 		return Need{field, AllScopes, false}
 	}
 	switch kind + " " + field {
-	case "query me", "query user", "query post", "query media", "query node", "query suggestedUsers", "query signUps":
+	case "query me", "query user", "query post", "query media", "query node", "query suggestedUsers", "query signUps", "subscription mediaProgress":
 		return Need{field, ScopeRead, false}
 	case "query searchPosts", "query searchUsers":
 		return Need{field, PartnerScopes, false}

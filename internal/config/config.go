@@ -92,9 +92,11 @@ type Feed struct {
 	ReplayEvents   int           `default:"1000" help:"Most changes that a stream replays before it sends GAP instead."`
 }
 
-// Media is the settings of serving media.
+// Media is the settings of converting and serving media.
 type Media struct {
 	CacheLifetime time.Duration `default:"1h" help:"How long HTTP caches may keep public media."`
+	BaseURL       string        `placeholder:"URL" help:"What the URLs of public media start with, such as a CDN that fetches from this site (default: the public URL)."`
+	FFmpeg        string        `name:"ffmpeg" placeholder:"PATH" help:"The ffmpeg program, or none (default: the one in .tools/ffmpeg beside bin/, or else on the PATH)."`
 }
 
 // Has reports whether the process takes on the role.
@@ -107,6 +109,9 @@ func (c Config) Check() error {
 	var urls error
 	if c.PublicURL != "" {
 		urls = CheckURL("public-url", c.PublicURL)
+	}
+	if c.Media.BaseURL != "" {
+		urls = cmp.Or(urls, CheckURL("media-base-url", c.Media.BaseURL))
 	}
 	for _, address := range c.Subgraphs {
 		urls = cmp.Or(urls, CheckURL("subgraph", address))

@@ -56,6 +56,7 @@ func accessTable() []accessRow {
 		{`{ notifications { edges { node { post { text } } } } }`, ownData},
 		{`{ homeFeed { edges { node { post { text } } } } }`, outcomes{who, ok, ok, sees, sees, no, ok}},
 		{`subscription { homeFeedEvents(after: CURSOR) { item { post { text } } } }`, outcomes{who, ok, ok, sees, sees, no, ok}},
+		{`subscription { mediaProgress(id: PHOTO) { altText } }`, outcomes{none, none, none, sees, sees, none, none}},
 		{`{ reports { edges { node { post { text } } } } }`, outcomes{who, no, no, no, no, no, sees}},
 		{`{ report(id: REPORT) { post { text } } }`, outcomes{who, no, no, no, no, no, sees}},
 		{`{ auditLog { edges { cursor } } }`, staff},

@@ -88,7 +88,7 @@ func (w accessWorld) outcome(name, operation string) string {
 	var answer, code string
 	if strings.HasPrefix(operation, "subscription") {
 		stream := caller.Subscribe(operation)
-		for code == "" && !strings.Contains(answer, "the end") {
+		for code == "" && !strings.Contains(answer, "the end") && !strings.Contains(answer, `"complete"`) {
 			message := stream.Message()
 			answer, code = answer+message.Raw, message.Get("payload.0.extensions.code").Str
 		}

@@ -20,7 +20,7 @@ import (
 // Stores returns the flags that name empty stores, which go away with the test. They are the
 // embedded ones, or under make test-cluster the servers.
 func Stores(t testing.TB) []string {
-	flags := []string{"--data", t.TempDir()}
+	flags := []string{"--data", t.TempDir(), "--media-ffmpeg", "none"} // A test that wants one says so.
 	if !stacktest.Enabled() {
 		return flags
 	}

@@ -22,10 +22,11 @@ func Schema(service *media.Service) graphql.ExecutableSchema {
 
 type root struct{ service *media.Service }
 
-func (r *root) Query() graph.QueryResolver       { return query{r} }
-func (r *root) Mutation() graph.MutationResolver { return mutation{r} }
-func (r *root) Entity() graph.EntityResolver     { return entity{r} }
-func (r *root) Media() graph.MediaResolver       { return fields{r} }
+func (r *root) Query() graph.QueryResolver               { return query{r} }
+func (r *root) Mutation() graph.MutationResolver         { return mutation{r} }
+func (r *root) Subscription() graph.SubscriptionResolver { return subscription{r} }
+func (r *root) Entity() graph.EntityResolver             { return entity{r} }
+func (r *root) Media() graph.MediaResolver               { return fields{r} }
 
 type query struct{ *root }
 
@@ -40,6 +41,12 @@ func (m mutation) UpdateMedia(ctx context.Context, input graph.UpdateMediaInput)
 	return &graph.MediaPayload{Media: updated}, err
 }
 
+type subscription struct{ *root }
+
+func (s subscription) MediaProgress(ctx context.Context, mediaID id.ID) (<-chan *media.Media, error) {
+	return s.service.Watch(ctx, auth.From(ctx), mediaID)
+}
+
 type entity struct{ *root }
 
 func (e entity) FindManyMediaByIDs(ctx context.Context, keys []*graph.MediaByIDsInput) ([]*media.Media, error) {
@@ -49,15 +56,28 @@ func (e entity) FindManyMediaByIDs(ctx context.Context, keys []*graph.MediaByIDs
 type fields struct{ *root }
 
 func (f fields) Best(ctx context.Context, m *media.Media, argument *device.Device) (*media.Rendition, error) {
+	d, err := f.device(ctx, argument)
+	return m.Best(d), err
+}
+
+func (f fields) Poster(ctx context.Context, m *media.Media, argument *device.Device) (*media.Rendition, error) {
+	d, err := f.device(ctx, argument)
+	return m.Poster(d), err
+}
+
+func (f fields) Autoplay(ctx context.Context, m *media.Media, argument *device.Device) (bool, error) {
+	d, err := f.device(ctx, argument)
+	return m.Autoplay(d), err
+}
+
+// device lays a field's argument over the request, and that over the login session.
+func (r *root) device(ctx context.Context, argument *device.Device) (device.Device, error) {
 	stated := scalar.OrZero(argument)
 	if err := stated.Validate(); err != nil {
-		return nil, err
+		return device.Device{}, err
 	}
-	session, err := f.sessionDevice(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return m.Best(stated.Over(device.From(ctx)).Over(session)), nil
+	session, err := r.sessionDevice(ctx)
+	return stated.Over(device.From(ctx)).Over(session), err
 }
 
 // sessionDevice is loaded as a field of the root, of which a response has only one.

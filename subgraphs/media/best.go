@@ -16,49 +16,97 @@ const (
 	closeEnough = 0.9
 )
 
-// best chooses the lightest of the files that looks right on the device and suits its link.
-func best(files []File, d device.Device) (File, bool) {
-	formats := d.Formats
-	if len(formats) == 0 {
-		formats = []device.Format{device.JPEG, device.PNG}
-	}
-	files = keep(files, func(f File) bool { return slices.Contains(formats, f.Format) })
-	if len(files) == 0 {
-		return File{}, false
-	}
-	width, bytes := needs(d)
-	bytes = max(bytes, slices.MinFunc(files, byWeight).ByteSize)
-	files = keep(files, func(f File) bool { return f.ByteSize <= bytes })
-	if transparent := keep(files, func(f File) bool { return f.Alpha }); len(transparent) > 0 {
-		files = transparent
-	}
-	width = min(width, slices.MaxFunc(files, byWidth).Width)
-	return slices.MinFunc(keep(files, func(f File) bool { return f.Width >= width }), byWeight), true
+// needs is what a device asks of a rendition.
+type needs struct {
+	formats []device.Format
+	width   int // The fewest pixels across that look right.
+	bytes   int // The most that its link should carry for one picture.
+	bitrate int // And for one that moves.
+	metered bool
 }
 
-// needs returns the fewest pixels across that look right on the device, and the most bytes that
-// its link should carry for one picture.
-func needs(d device.Device) (width, bytes int) {
-	sharpest, bytes := 2.75, math.MaxInt
+func needsOf(d device.Device) needs {
+	n, sharpest := needs{formats: d.Formats, bytes: math.MaxInt, bitrate: math.MaxInt}, 2.75
+	if len(n.formats) == 0 {
+		n.formats = []device.Format{device.JPEG, device.PNG, device.H264}
+	}
 	switch network := scalar.OrZero(d.Network); {
 	case network == device.Slow2G, network == device.Net2G:
-		sharpest, bytes = 1, picture.LightBytes
+		sharpest, n.bytes, n.bitrate, n.metered = 1, picture.LightBytes, 100_000, true
 	case scalar.OrZero(d.SaveData):
-		sharpest, bytes = 1, 100_000
+		sharpest, n.bytes, n.bitrate, n.metered = 1, 100_000, 300_000, true
 	case network == device.Net3G:
-		sharpest, bytes = 2, 200_000
+		sharpest, n.bytes, n.bitrate = 2, 200_000, 600_000
 	}
 	if d.MemoryGB != nil && *d.MemoryGB <= 1 {
 		sharpest = min(sharpest, 2)
 	}
 	viewport := cmp.Or(scalar.OrZero(d.ViewportWidth), unknownViewport)
-	ratio := min(cmp.Or(scalar.OrZero(d.PixelRatio), 1), sharpest)
-	return int(float64(viewport) * ratio * closeEnough), bytes
+	n.width = int(float64(viewport) * min(cmp.Or(scalar.OrZero(d.PixelRatio), 1), sharpest) * closeEnough)
+	return n
+}
+
+// best chooses the lightest of the files that looks right on the device and suits its link. What
+// moves is shown still only to a device that can play none of it.
+func best(files []File, d device.Device) (File, bool) {
+	n := needsOf(d)
+	moving := n.declared(files, true)
+	if streams := keep(moving, func(f File) bool { return f.Format == device.HLS }); len(streams) > 0 {
+		if n.metered { // On any other link, the player's own measure of it is better than a hint.
+			return slices.MinFunc(streams, byBitrate), true
+		}
+		moving, n.bitrate = streams, math.MaxInt
+	} else if videos := keep(moving, func(f File) bool { return f.Format == device.H264 }); len(videos) > 0 {
+		moving = videos
+	} else if n.metered {
+		// An animated picture starts by itself, so it must be as light as a still one.
+		moving = keep(moving, func(f File) bool { return f.ByteSize <= n.bytes })
+	}
+	if len(moving) == 0 {
+		return bestStill(files, d)
+	}
+	bitrate := max(n.bitrate, slices.MinFunc(moving, byBitrate).Bitrate)
+	moving = n.wideEnough(keep(moving, func(f File) bool { return f.Bitrate <= bitrate }))
+	// Of two rungs of one size, the lower is only for links that need it.
+	narrowest := slices.MinFunc(moving, byWidth).Width
+	if moving = keep(moving, func(f File) bool { return f.Width == narrowest }); moving[0].Format == device.H264 {
+		return moving[len(moving)-1], true
+	}
+	return slices.MinFunc(moving, byBitrate), true
+}
+
+func bestStill(files []File, d device.Device) (File, bool) {
+	n := needsOf(d)
+	if files = n.declared(files, false); len(files) == 0 {
+		return File{}, false
+	}
+	bytes := max(n.bytes, slices.MinFunc(files, byWeight).ByteSize)
+	files = keep(files, func(f File) bool { return f.ByteSize <= bytes })
+	if transparent := keep(files, func(f File) bool { return f.Alpha }); len(transparent) > 0 {
+		files = transparent
+	}
+	return slices.MinFunc(n.wideEnough(files), byWeight), true
+}
+
+func autoplays(files []File, d device.Device) bool {
+	file, _ := best(files, d)
+	return file.Moves() && !needsOf(d).metered
+}
+
+func (n needs) declared(files []File, moving bool) []File {
+	return keep(files, func(f File) bool { return !f.Part && f.Moves() == moving && slices.Contains(n.formats, f.Format) })
+}
+
+// wideEnough keeps the widest if none is.
+func (n needs) wideEnough(files []File) []File {
+	width := min(n.width, slices.MaxFunc(files, byWidth).Width)
+	return keep(files, func(f File) bool { return f.Width >= width })
 }
 
 func keep(files []File, wanted func(File) bool) []File {
 	return slices.DeleteFunc(slices.Clone(files), func(f File) bool { return !wanted(f) })
 }
 
-func byWeight(a, b File) int { return cmp.Compare(a.ByteSize, b.ByteSize) }
-func byWidth(a, b File) int  { return cmp.Compare(a.Width, b.Width) }
+func byWeight(a, b File) int  { return cmp.Compare(a.ByteSize, b.ByteSize) }
+func byWidth(a, b File) int   { return cmp.Compare(a.Width, b.Width) }
+func byBitrate(a, b File) int { return cmp.Compare(a.Bitrate, b.Bitrate) }

@@ -5,15 +5,19 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"tidings/internal/auth"
 	"tidings/internal/blob"
+	"tidings/internal/device"
 	"tidings/internal/fault"
 	"tidings/internal/id"
+	"tidings/subgraphs/media/internal/filetype"
 )
 
 // Handler serves POST /media and GET /media/{id}/{rendition}. An upload belongs to the viewer in
@@ -35,10 +39,10 @@ func (s *Service) route(serve func(http.ResponseWriter, *http.Request) error) ht
 }
 
 func (s *Service) serveUpload(w http.ResponseWriter, r *http.Request) error {
-	if err := checkSize(r.ContentLength); err != nil {
+	if err := checkSize(r.ContentLength, filetype.Video); err != nil {
 		return err
 	}
-	m, err := s.Upload(r.Context(), auth.From(r.Context()), r.Body)
+	m, err := s.upload(r.Context(), auth.From(r.Context()), s.deps.IDs.New(id.Media), r.Body, r.ContentLength)
 	if err != nil {
 		return err
 	}
@@ -62,17 +66,33 @@ func (s *Service) serveRendition(w http.ResponseWriter, r *http.Request) error {
 		return noSuchFile()
 	}
 	file := m.Files[i]
-	content, err := s.deps.Blobs.Open(r.Context(), renditionKey(mediaID, file))
-	if errors.Is(err, blob.ErrNotFound) {
+	query := strings.TrimSuffix("?"+r.URL.Query().Encode(), "?")
+	stored, err := s.open(r.Context(), mediaID, file)
+	switch {
+	case errors.Is(err, blob.ErrNotFound):
 		return noSuchFile() // It was removed a moment ago.
-	} else if err != nil {
+	case errors.Is(err, errNotMade): // As when its original has gone to cold storage.
+		w.Header().Set("Cache-Control", "no-store")
+		http.Redirect(w, r, m.standIn(file).Name+query, http.StatusTemporaryRedirect) //nolint:gosec // The path is a stored name.
+		return nil
+	case err != nil:
 		return err
 	}
-	defer content.Close()
-
+	defer stored.Close()
+	var content io.ReadSeeker = stored
+	if file.Format == device.HLS && !strings.HasPrefix(caching, "public") {
+		if content, err = signedPlaylist(stored, query); err != nil {
+			return err
+		}
+	}
+	// The length is measured, as two processes with different encoders may each have made the file.
+	size, err := content.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
 	w.Header().Set("Cache-Control", caching)
 	w.Header().Set("Content-Type", file.MimeType())
-	w.Header().Set("ETag", fmt.Sprintf(`"%s-%d"`, file.Name, file.ByteSize))
+	w.Header().Set("ETag", fmt.Sprintf(`"%s-%d"`, file.Name, size))
 	http.ServeContent(w, r, "", time.Time{}, content)
 	return nil
 }

@@ -1,6 +1,7 @@
 package media
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
@@ -23,8 +24,10 @@ func (l link) to(file File) Rendition {
 }
 
 func (s *Service) plainLink(media id.ID) link {
-	return link{folder: s.deps.BaseURL + "/media/" + string(media) + "/"}
+	return link{folder: folder(cmp.Or(s.deps.PublicBaseURL, s.deps.BaseURL), media)}
 }
+
+func folder(base string, media id.ID) string { return base + "/media/" + string(media) + "/" }
 
 // capacity is what a signed URL proves its holder to be. It names the URL's parameter.
 type capacity string
@@ -41,7 +44,7 @@ func (s *Service) signedLink(as capacity, media, holder id.ID) link {
 		window = reviewWindow
 	}
 	expires := strconv.FormatInt(s.deps.Now().Truncate(window).Add(2*window).Unix(), 10)
-	l := s.plainLink(media)
+	l := link{folder: folder(s.deps.BaseURL, media)} // Never a CDN's, which might keep it.
 	l.query = "?" + url.Values{
 		string(as): {string(holder)}, "expires": {expires}, "signature": {s.signature(as, media, holder, expires)},
 	}.Encode()

@@ -2,16 +2,17 @@
 // and serving it to those who may see it.
 package media
 
-import (
-	"tidings/internal/device"
-	"tidings/internal/id"
-)
+import "tidings/internal/id"
 
 // Kind is what a file holds.
 type Kind string
 
-// Photo is a still picture.
-const Photo Kind = "PHOTO"
+// The values of the MediaKind enum.
+const (
+	Photo     Kind = "PHOTO"
+	Animation Kind = "ANIMATION"
+	Video     Kind = "VIDEO"
+)
 
 // Status is how far the processing of a file has got.
 type Status string
@@ -45,53 +46,16 @@ type Content struct {
 	Kind            *Kind
 	Width, Height   *int // As displayed.
 	DurationSeconds *float64
-	Files           []File // Narrowest first.
+	BlurHash        *string
+	Colour          *string // The dominant one, as #rrggbb.
+	Files           []File  // Narrowest first.
+	Percent         int     // How much of the processing is done, while that goes on.
 }
 
-// File is a stored rendition. Its JSON is the stored form.
-type File struct {
-	Name     string        `json:"name"` // The last element of its URL and of its blob key.
-	Format   device.Format `json:"format"`
-	Width    int           `json:"width"`
-	Height   int           `json:"height"`
-	ByteSize int           `json:"byteSize"`
-	Alpha    bool          `json:"alpha,omitempty"` // Whether it has transparent pixels.
-}
-
-// MimeType returns the Content-Type that the file is served with.
-func (f File) MimeType() string {
-	switch f.Format {
-	case device.JPEG:
-		return "image/jpeg"
-	case device.PNG:
-		return "image/png"
-	case device.WebP:
-		return "image/webp"
-	default:
-		return "application/octet-stream"
+// Progress returns how much of the processing is done, from 0 to 1.
+func (c Content) Progress() float64 {
+	if c.Status != Processing {
+		return 1
 	}
-}
-
-// Rendition is a file, and where one viewer can fetch it.
-type Rendition struct {
-	File
-	URL string
-}
-
-// Renditions returns every size and format, narrowest first.
-func (m *Media) Renditions() []Rendition {
-	renditions := make([]Rendition, len(m.Files))
-	for i, file := range m.Files {
-		renditions[i] = m.link.to(file)
-	}
-	return renditions
-}
-
-// Best returns the lightest rendition that looks right on the device, or nil if it can show none.
-func (m *Media) Best(d device.Device) *Rendition {
-	file, found := best(m.Files, d)
-	if !found {
-		return nil
-	}
-	return new(m.link.to(file))
+	return float64(c.Percent) / 100
 }

@@ -2,9 +2,9 @@ package media
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
-	"net/http"
 	"strings"
 	"time"
 
@@ -12,7 +12,7 @@ import (
 	"tidings/internal/auth"
 	"tidings/internal/blob"
 	"tidings/internal/id"
-	"tidings/subgraphs/media/internal/picture"
+	"tidings/subgraphs/media/internal/filetype"
 )
 
 const personalBatch = 20
@@ -65,12 +65,9 @@ func (s *Service) export(ctx context.Context, m *Media, w *archive.Writer) error
 	case err == nil:
 		defer original.Close()
 		content := bufio.NewReader(original)
-		head, _ := content.Peek(picture.HeadBytes) // The copy meets any failure again.
-		extension, known := strings.CutPrefix(http.DetectContentType(head), "image/")
-		if !known {
-			extension = "bin"
-		}
-		record.File = new(name + "." + extension)
+		head, _ := content.Peek(HeadBytes) // The copy meets any failure again.
+		fileType, _ := filetype.Of(head)
+		record.File = new(name + "." + cmp.Or(strings.ToLower(fileType.Name), "bin"))
 		if err := w.File(*record.File, content); err != nil {
 			return err
 		}

@@ -21,6 +21,7 @@ import (
 	"tidings/internal/auth"
 	"tidings/internal/blob"
 	"tidings/internal/blob/files"
+	"tidings/internal/bus"
 	"tidings/internal/contract"
 	"tidings/internal/events"
 	"tidings/internal/events/eventstest"
@@ -78,7 +79,7 @@ func newRig(t *testing.T) *rig {
 	r.blobs = &hookedBlobs{Store: contract.Must(files.Open(r.dir))(t)}
 	r.Service = media.New(media.Deps{
 		Store: r.store, Blobs: r.blobs, Posts: r, Avatars: r,
-		BaseURL: "https://tidings.example", URLKey: bytes.Repeat([]byte{1}, 32), CacheLifetime: time.Hour,
+		Bus: bus.NewLocal(), BaseURL: "https://tidings.example", URLKey: bytes.Repeat([]byte{1}, 32), CacheLifetime: time.Hour,
 		IDs: r.ids, Now: func() time.Time { return r.now }, Log: slog.New(slog.DiscardHandler),
 	})
 	return r

@@ -11,6 +11,7 @@ import (
 // version, which starts at 1. A write that finds nothing to change commits no event.
 type Store interface {
 	PersonalStore
+	ProgressStore
 
 	// Create adds media.
 	Create(ctx context.Context, m Media, event events.Event) error

@@ -10,26 +10,67 @@ import (
 	"tidings/internal/events"
 	"tidings/internal/fault"
 	"tidings/internal/id"
+	"tidings/internal/scalar"
+	"tidings/subgraphs/media/internal/filetype"
 	"tidings/subgraphs/media/internal/picture"
 )
 
-const maxUploadBytes = 40 << 20
+const (
+	// MaxUploadBytes is the size of the largest video.
+	MaxUploadBytes  = 500 << 20
+	maxPictureBytes = 40 << 20
+	// HeadBytes is how much of a file's start Vet needs.
+	HeadBytes = filetype.HeadBytes
+)
 
 // Upload stores a file of the viewer's, and queues it for processing. What its first bytes or its
 // headers show to be unusable is refused at once.
 func (s *Service) Upload(ctx context.Context, viewer auth.Viewer, file io.Reader) (*Media, error) {
+	return s.upload(ctx, viewer, s.deps.IDs.New(id.Media), file, 0)
+}
+
+// UploadAs is Upload under an ID that the caller has made. It does nothing if that media exists.
+func (s *Service) UploadAs(ctx context.Context, viewer auth.Viewer, media id.ID, file io.Reader) (*Media, error) {
+	found, err := s.deps.Store.Media(ctx, []id.ID{media})
+	if err != nil || found[media] != nil {
+		return found[media], err
+	}
+	return s.upload(ctx, viewer, media, file, 0)
+}
+
+// Vet refuses a file of that size, which begins so, if it cannot be accepted.
+func (s *Service) Vet(head []byte, size int64) error {
+	_, err := s.vet(head, size)
+	return err
+}
+
+func (s *Service) vet(head []byte, size int64) (filetype.Type, error) {
+	fileType, err := filetype.Of(head)
+	if err == nil && fileType.Family != filetype.Plain && s.deps.Worker {
+		err = s.ffmpeg.Require(fileType.Name)
+	}
+	if err != nil {
+		return fileType, err
+	}
+	return fileType, checkSize(size, fileType.Family)
+}
+
+// upload takes the size that the sender has announced, if it has.
+func (s *Service) upload(ctx context.Context, viewer auth.Viewer, mediaID id.ID, file io.Reader, size int64) (*Media, error) {
 	if err := viewer.Require(); err != nil {
 		return nil, err
 	}
-	body := bufio.NewReader(&uploadReader{file: file})
-	head, err := body.Peek(picture.HeadBytes)
+	limited := &uploadReader{file: file, family: filetype.Video}
+	body := bufio.NewReader(limited)
+	head, err := body.Peek(HeadBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	if err := picture.Recognise(head); err != nil {
+	fileType, err := s.vet(head, size)
+	if err != nil {
 		return nil, err
 	}
-	mediaID := s.deps.IDs.New(id.Media)
+	limited.family = fileType.Family
 	if err := s.deps.Blobs.Put(ctx, originalKey(mediaID), body); err != nil {
 		return nil, err
 	}
@@ -38,13 +79,24 @@ func (s *Service) Upload(ctx context.Context, viewer auth.Viewer, file io.Reader
 		return nil, errors.Join(err, s.deleteBlobs(context.WithoutCancel(ctx), mediaID))
 	}
 	m := Media{ID: mediaID, OwnerID: viewer.UserID, Version: 1, Content: Content{
-		Status: Processing, Kind: new(Photo), Width: &info.Width, Height: &info.Height,
+		Status: Processing, Kind: new(kindOf(info)), Width: scalar.OrNil(info.Width), Height: scalar.OrNil(info.Height),
 	}}
 	// The original stays if this fails, because a write that reports an error may have committed.
 	if err := s.deps.Store.Create(context.WithoutCancel(ctx), m, events.New(s.deps.IDs, events.MediaUploaded{MediaID: mediaID})); err != nil {
 		return nil, err
 	}
 	return &m, nil
+}
+
+func kindOf(info picture.Info) Kind {
+	switch {
+	case info.Type.Family == filetype.Video:
+		return Video
+	case info.Type.Family == filetype.Sequence, info.Frames > 1:
+		return Animation
+	default:
+		return Photo
+	}
 }
 
 func (s *Service) inspect(ctx context.Context, media id.ID) (picture.Info, error) {
@@ -58,25 +110,26 @@ func (s *Service) inspect(ctx context.Context, media id.ID) (picture.Info, error
 
 // uploadReader enforces the size limit, and blames a broken stream on the sender, not the server.
 type uploadReader struct {
-	file io.Reader
-	read int64
+	file   io.Reader
+	family filetype.Family
+	read   int64
 }
 
 func (u *uploadReader) Read(p []byte) (int, error) {
 	n, err := u.file.Read(p)
 	u.read += int64(n)
-	if err := checkSize(u.read); err != nil {
+	if err := checkSize(u.read, u.family); err != nil {
 		return 0, err
 	}
-	if err != nil && !errors.Is(err, io.EOF) {
+	if err != nil && !errors.Is(err, io.EOF) && !fault.Is(err, fault.Unavailable) {
 		return n, fault.New(fault.BadUserInput, "the upload broke off before the end of the file")
 	}
 	return n, err
 }
 
-func checkSize(bytes int64) error {
-	if bytes > maxUploadBytes {
-		return fault.New(fault.LimitExceeded, "the file is larger than the limit of %d MB", maxUploadBytes>>20)
+func checkSize(bytes int64, family filetype.Family) error {
+	if bytes > MaxUploadBytes || bytes > maxPictureBytes && family != filetype.Video {
+		return fault.New(fault.LimitExceeded, "the file is larger than the limit of %d MB for a picture, or %d MB for a video", maxPictureBytes>>20, MaxUploadBytes>>20)
 	}
 	return nil
 }

@@ -41,8 +41,8 @@ func TestARefusedUploadLeavesNothing(t *testing.T) {
 	r := newRig(t)
 	andThen := func(rest io.Reader) io.Reader { return io.MultiReader(bytes.NewReader(photo(t)), rest) }
 	endless := rand.NewChaCha8([32]byte{})
-	announced := post(iotest.ErrReader(io.ErrUnexpectedEOF))
-	announced.ContentLength = 40<<20 + 1
+	announced, vast := post(andThen(io.LimitReader(endless, 9999))), post(iotest.ErrReader(io.ErrUnexpectedEOF))
+	announced.ContentLength, vast.ContentLength = 40<<20+1, 500<<20+1
 
 	for name, c := range map[string]struct {
 		viewer  auth.Viewer
@@ -50,13 +50,14 @@ func TestARefusedUploadLeavesNothing(t *testing.T) {
 		status  int
 		message string
 	}{
-		"anonymous":          {anonymous, post(bytes.NewReader(photo(t))), 401, "sign in"},
-		"empty":              {owner, post(nil), 400, "empty"},
-		"not a picture":      {owner, post(endless), 400, "JPEG, PNG, WebP and GIF"},
-		"only a signature":   {owner, post(strings.NewReader("GIF89a")), 400, "cut short"},
-		"announced too long": {owner, announced, 413, "40 MB"},
-		"found too long":     {owner, post(andThen(endless)), 413, "40 MB"},
-		"broken off":         {owner, post(andThen(io.MultiReader(io.LimitReader(endless, 9999), iotest.ErrReader(io.ErrUnexpectedEOF)))), 400, "broke off"},
+		"anonymous":             {anonymous, post(bytes.NewReader(photo(t))), 401, "sign in"},
+		"empty":                 {owner, post(nil), 400, "empty"},
+		"not a picture":         {owner, post(endless), 400, "send a JPEG"},
+		"only a signature":      {owner, post(strings.NewReader("GIF89a")), 400, "cut short"},
+		"announced too long":    {owner, announced, 413, "40 MB"},
+		"too long for any kind": {owner, vast, 413, "500 MB"},
+		"found too long":        {owner, post(andThen(endless)), 413, "40 MB"},
+		"broken off":            {owner, post(andThen(io.MultiReader(io.LimitReader(endless, 9999), iotest.ErrReader(io.ErrUnexpectedEOF)))), 400, "broke off"},
 	} {
 		response := r.serve(c.viewer, c.request)
 		assert.Equal(t, c.status, response.Code, name)

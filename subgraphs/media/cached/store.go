@@ -14,7 +14,7 @@ import (
 // is ready, in whatever process, cannot then find a copy that says otherwise.
 func Store(inner media.Store, c *cache.Cache) media.Store {
 	return store{inner, cache.Table[media.Media]{
-		Cache: c, Kind: id.Media, Format: 1, Load: inner.Media,
+		Cache: c, Kind: id.Media, Format: 2, Load: inner.Media,
 		Skip: func(m *media.Media) bool { return m.Status == media.Processing },
 	}}
 }

@@ -35,7 +35,10 @@ type content struct {
 	Width           *int         `bson:"width,omitempty"`
 	Height          *int         `bson:"height,omitempty"`
 	DurationSeconds *float64     `bson:"durationSeconds,omitempty"`
+	BlurHash        *string      `bson:"blurHash,omitempty"`
+	Colour          *string      `bson:"colour,omitempty"`
 	Files           []media.File `bson:"files,omitempty"`
+	Percent         int          `bson:"percent,omitempty"`
 }
 
 // New returns the Store in a database.
@@ -58,6 +61,13 @@ func (s *Store) Finish(ctx context.Context, mediaID id.ID, c media.Content, even
 	}
 	_, exists, err := s.uploads.One(ctx, bson.M{"_id": mediaID})
 	return exists, err
+}
+
+// SetPercent implements media.Store.
+func (s *Store) SetPercent(ctx context.Context, mediaID id.ID, percent int) error {
+	return s.uploads.Update(ctx, mongodb.Update{
+		Filter: bson.M{"_id": mediaID, "content.status": media.Processing}, Change: bson.M{"$max": bson.M{"content.percent": percent}},
+	})
 }
 
 // SetAltText implements media.Store.

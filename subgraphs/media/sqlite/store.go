@@ -48,11 +48,17 @@ func (s *Store) Finish(ctx context.Context, mediaID id.ID, c media.Content, even
 		}
 		return s.change(ctx, tx, event, `
 			UPDATE media SET status = ?, failure = ?, kind = ?, width = ?, height = ?, duration_seconds = ?, files = ?,
-				version = version + 1
+				blur_hash = ?, colour = ?, percent = 0, version = version + 1
 			WHERE id = ? AND status = ? RETURNING version`,
-			c.Status, c.Failure, c.Kind, c.Width, c.Height, c.DurationSeconds, sqlitedb.JSON(&c.Files), mediaID, media.Processing)
+			c.Status, c.Failure, c.Kind, c.Width, c.Height, c.DurationSeconds, sqlitedb.JSON(&c.Files), c.BlurHash, c.Colour, mediaID, media.Processing)
 	})
 	return exists, err
+}
+
+// SetPercent implements media.Store.
+func (s *Store) SetPercent(ctx context.Context, mediaID id.ID, percent int) error {
+	_, err := s.db.Exec(ctx, "UPDATE media SET percent = max(percent, ?) WHERE id = ? AND status = ?", percent, mediaID, media.Processing)
+	return err
 }
 
 // SetAltText implements media.Store.
@@ -84,8 +90,8 @@ func (s *Store) Media(ctx context.Context, ids []id.ID) (map[id.ID]*media.Media,
 	return sqlitedb.Objects[id.ID](ctx, s.db, func(m *media.Media) []any {
 		return []any{
 			&m.ID, &m.OwnerID, &m.AltText, &m.Status, &m.Failure, &m.Kind, &m.Width, &m.Height, &m.DurationSeconds,
-			sqlitedb.JSON(&m.Files), &m.Version,
+			sqlitedb.JSON(&m.Files), &m.BlurHash, &m.Colour, &m.Percent, &m.Version,
 		}
-	}, `SELECT id, id, owner_id, alt_text, status, failure, kind, width, height, duration_seconds, files, version
+	}, `SELECT id, id, owner_id, alt_text, status, failure, kind, width, height, duration_seconds, files, blur_hash, colour, percent, version
 		FROM media WHERE id IN (SELECT value FROM json_each(?))`, sqlitedb.JSON(&ids))
 }

@@ -66,10 +66,16 @@ func finished(t *testing.T, store Store) {
 	m := create(t, store)
 	content := media.Content{
 		Status: media.Ready, Failure: new("why"), Kind: new(media.Photo), Width: new(40), Height: new(30), DurationSeconds: new(1.5),
+		BlurHash: new("hash"), Colour: new("#102030"),
 		Files: []media.File{
 			{Name: "20.png", Format: device.PNG, Width: 20, Height: 15, ByteSize: 99, Alpha: true},
-			{Name: "40.jpeg", Format: device.JPEG, Width: 40, Height: 30, ByteSize: 88},
+			{Name: "40.jpeg", Format: device.JPEG, Width: 40, Height: 30, ByteSize: 88, Later: true},
+			{Name: "a.m4s", Format: device.H264, Bitrate: 7, Part: true},
 		},
+	}
+	for _, percent := range []int{40, 20} {
+		require.NoError(t, store.SetPercent(t.Context(), m.ID, percent))
+		assert.Equal(t, 40, load(t, store, m).Percent)
 	}
 	var workers sync.WaitGroup
 	for range 4 {
@@ -82,6 +88,7 @@ func finished(t *testing.T, store Store) {
 	workers.Wait()
 	assert.True(t, contract.Must(store.Finish(t.Context(), m.ID, media.Content{Status: media.Failed}, changed(m)))(t))
 
+	require.NoError(t, store.SetPercent(t.Context(), m.ID, 60))
 	assert.Equal(t, content, load(t, store, m).Content)
 	committed := eventstest.Drain(t, store)
 	require.Len(t, committed, 1)

@@ -39,6 +39,7 @@ var ErrRefused = errors.New("FFmpeg gave up")
 
 // Start returns a Job on a copy of the file. It must be closed.
 func (p *Program) Start(file io.Reader) (*Job, error) {
+	p.swept.Do(sweep)
 	dir, err := os.MkdirTemp("", folderPrefix)
 	if err != nil {
 		return nil, err
@@ -53,8 +54,8 @@ func (p *Program) Start(file io.Reader) (*Job, error) {
 // Close removes the folder.
 func (j *Job) Close() error { return os.RemoveAll(j.dir) }
 
-// Sweep removes the folders that crashed processes have left.
-func Sweep() {
+// sweep removes the folders that crashed processes have left.
+func sweep() {
 	folders, _ := filepath.Glob(filepath.Join(os.TempDir(), folderPrefix+"*"))
 	for _, folder := range folders {
 		if info, err := os.Lstat(folder); err == nil && time.Since(info.ModTime()) > LongestJob {

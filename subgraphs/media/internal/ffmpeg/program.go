@@ -11,6 +11,9 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
 
 	"tidings/internal/fault"
 )
@@ -22,6 +25,7 @@ const current = 9
 type Program struct {
 	ffmpeg, ffprobe string
 	about           func() string // Its version and its encoders, asked for on first use.
+	swept           rate.Sometimes
 }
 
 // Find returns the FFmpeg that the setting names, or else the one in the project's tool folder, or
@@ -58,7 +62,7 @@ func At(path string) (*Program, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s needs ffprobe beside it: %w", ffmpeg, err)
 	}
-	return &Program{ffmpeg, ffprobe, sync.OnceValue(func() string {
+	return &Program{ffmpeg: ffmpeg, ffprobe: ffprobe, swept: rate.Sometimes{Interval: time.Hour}, about: sync.OnceValue(func() string {
 		about, _ := exec.Command(ffmpeg, "-encoders").CombinedOutput() // One that cannot run has no encoders.
 		return string(about)
 	})}, nil

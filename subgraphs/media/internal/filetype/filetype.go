@@ -59,7 +59,7 @@ func Of(head []byte) (Type, error) {
 	case brands != "", isOldQuickTime(head):
 		return Type{"MP4", "mov", Video}, nil
 	case mimeType == "video/webm":
-		return Type{"WebM or Matroska", "matroska", Video}, nil
+		return Type{"WebM", "matroska", Video}, nil
 	case mimeType == "video/avi":
 		return Type{"AVI", "avi", Video}, nil
 	case mimeType == "application/ogg":
@@ -67,7 +67,7 @@ func Of(head []byte) (Type, error) {
 	case bytes.HasPrefix(head, []byte("\x00\x00\x01\xba")):
 		return Type{"MPEG", "mpeg", Video}, nil
 	case isTransportStream(head, 0, 188), isTransportStream(head, 4, 192):
-		return Type{"MPEG-TS", "mpegts", Video}, nil
+		return Type{"TS", "mpegts", Video}, nil
 	case bytes.HasPrefix(head, []byte("--")) && bytes.Contains(head, []byte("form-data")):
 		return Type{}, fault.New(fault.BadUserInput,
 			"this is a multipart form: send the bare file as the body, as curl --data-binary @photo.jpg does")

@@ -41,7 +41,7 @@ func openOriginal(ctx context.Context, program *ffmpeg.Program, file io.ReadSeek
 
 func (p *original) close() {
 	if p.boxed != nil {
-		_ = p.boxed.job.Close() // ffmpeg.Sweep is the second chance.
+		_ = p.boxed.job.Close() // A later Job sweeps up what is left.
 	}
 }
 

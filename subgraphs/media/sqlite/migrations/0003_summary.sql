@@ -1,0 +1,4 @@
+-- +goose Up
+ALTER TABLE media ADD COLUMN blur_hash TEXT;
+ALTER TABLE media ADD COLUMN colour TEXT;
+ALTER TABLE media ADD COLUMN percent INTEGER NOT NULL DEFAULT 0;
