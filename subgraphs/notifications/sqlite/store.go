@@ -44,15 +44,7 @@ func record(tx *sqlitedb.Tx, act notifications.Act, position string) error {
 	if changed == 0 {
 		return err
 	}
-	if _, err := tx.Exec("DELETE FROM inbox WHERE id = ?", act.NotificationID); err != nil {
-		return err
-	}
-	_, err = tx.Exec(`
-		INSERT INTO inbox (id, recipient_id, position)
-		SELECT notification_id, recipient_id, position FROM acts
-		WHERE recipient_id = ? AND notification_id = ? AND active ORDER BY position DESC LIMIT 1`,
-		act.RecipientID, act.NotificationID)
-	return err
+	return relist(tx, act)
 }
 
 // RemovePost implements notifications.Store.
