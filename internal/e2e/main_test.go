@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"log/slog"
 	"os"
 	"sync"
 	"testing"
@@ -16,6 +17,7 @@ type vars = testrig.Vars
 var install func() (testrig.Binary, error)
 
 func TestMain(m *testing.M) {
+	slog.SetLogLoggerLevel(slog.LevelWarn) // As in main.
 	dir, err := os.MkdirTemp("", "tidings-bin")
 	if err != nil {
 		fmt.Println(err)

@@ -2,6 +2,7 @@ package media
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,4 +78,53 @@ func TestBest(t *testing.T) {
 		assert.Equal(t, c.want, got.Name, name)
 		assert.Equal(t, c.want != "", found, name)
 	}
+}
+
+func TestBestOfWhatMoves(t *testing.T) {
+	moving := func(name string, format device.Format, width, kbits int) File {
+		return File{Name: name, Format: format, Width: width, Bitrate: kbits * 1000, ByteSize: kbits * 1000}
+	}
+	var (
+		posters = files(false, map[device.Format]int{device.WebP: 100, device.JPEG: 150}, 160, 360, 720)
+		video   = append(slices.Clone(posters),
+			moving("144p.mp4", device.H264, 256, 94), moving("240p.mp4", device.H264, 426, 260), moving("360p.mp4", device.H264, 640, 560),
+			moving("720p.mp4", device.H264, 1280, 1900), moving("light.m3u8", device.HLS, 426, 260), moving("all.m3u8", device.HLS, 1280, 1900),
+			File{Name: "part.m4s", Format: device.H264, Bitrate: 1, Part: true}, File{Name: "part.m3u8", Format: device.HLS, Bitrate: 1, Part: true})
+		tiny = append(slices.Clone(posters),
+			moving("144p.mp4", device.H264, 160, 90), moving("240p.mp4", device.H264, 160, 200), moving("loop.webp", device.WebP, 160, 400))
+		plain = append(slices.Clone(posters), moving("loop.webp", device.WebP, 160, 20), moving("loop.png", device.PNG, 160, 400))
+	)
+	phone := func(network device.Network, formats ...device.Format) device.Device {
+		return device.Device{ViewportWidth: new(390), PixelRatio: new(3.0), Network: &network, Formats: formats}
+	}
+	saving := func(d device.Device) device.Device { return device.Device{SaveData: new(true)}.Over(d) }
+
+	for name, c := range map[string]struct {
+		files    []File
+		device   device.Device
+		want     string
+		autoplay bool
+	}{
+		"an unknown device gets H.264":           {video, device.Device{}, "720p.mp4", true},
+		"no more than the screen shows":          {video, device.Device{ViewportWidth: new(360)}, "240p.mp4", true},
+		"3G bounds the bitrate":                  {video, phone(device.Net3G), "360p.mp4", true},
+		"Save-Data bounds it further":            {video, saving(phone(device.Net4G)), "240p.mp4", false},
+		"2G gets the lowest rung":                {video, phone(device.Net2G), "144p.mp4", false},
+		"a player of HLS chooses for itself":     {video, phone(device.Net3G, device.H264, device.HLS), "all.m3u8", true},
+		"though not on a metered link":           {video, saving(phone(device.Net4G, device.HLS)), "light.m3u8", false},
+		"no video format leaves the poster":      {video, phone(device.Net4G, device.WebP), "720.webp", false},
+		"nothing in common":                      {video, phone(device.Net4G, device.PNG), "", false},
+		"the better of two rungs of one size":    {tiny, phone(device.Net4G, device.WebP, device.H264), "240p.mp4", true},
+		"but not on 2G":                          {tiny, phone(device.Net2G, device.WebP, device.H264), "144p.mp4", false},
+		"an animated WebP stands in for video":   {tiny, phone(device.Net4G, device.WebP), "loop.webp", true},
+		"unless it is too heavy for the link":    {tiny, phone(device.Net2G, device.WebP), "360.webp", false},
+		"the lighter animated picture":           {plain, phone(device.Net4G, device.WebP, device.PNG), "loop.webp", true},
+		"an unknown device gets an animated PNG": {plain, device.Device{}, "loop.png", true},
+	} {
+		got, _ := best(c.files, c.device)
+		assert.Equal(t, c.want, got.Name, name)
+		assert.Equal(t, c.autoplay, autoplays(c.files, c.device), name)
+	}
+	poster, _ := bestStill(video, phone(device.Net2G, device.WebP, device.H264))
+	assert.Equal(t, "360.webp", poster.Name)
 }
