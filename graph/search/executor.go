@@ -224,7 +224,10 @@ enum MediaFormat @goModel(model: "tidings/internal/device.Format") {
 	{Name: "../../subgraphs/search/schema.graphqls", Input: `type Query {
   """
   The posts that the viewer may see and that hold every word, "quoted phrase" and #tag of the
-  query, newest first. Letter case, width and Latin accents are ignored. The query is 1 to 256
+  query, newest first. Words and phrases also match the alt text of a post's media. These filters
+  each ask that one of its media fits: ` + "`" + `has:photo|animation|video` + "`" + `,
+  ` + "`" + `shape:landscape|portrait|square` + "`" + `, ` + "`" + `duration:short|medium|long` + "`" + `, and ` + "`" + `color:` + "`" + ` or ` + "`" + `colour:` + "`" + ` with a
+  name such as ` + "`" + `red` + "`" + `. Letter case, width and Latin accents are ignored. The query is 1 to 256
   characters long.
   """
   searchPosts(query: String!, first: Int = 20, after: String): PostConnection @cacheControl(maxAge: 60)

@@ -4,8 +4,11 @@ import (
 	"context"
 
 	"tidings/internal/auth"
+	"tidings/internal/events"
 	"tidings/internal/id"
+	"tidings/internal/scalar"
 	"tidings/subgraphs/feed"
+	"tidings/subgraphs/media"
 	"tidings/subgraphs/search"
 	"tidings/subgraphs/users"
 )
@@ -17,9 +20,40 @@ func (s searchablePosts) Read(ctx context.Context, ids []id.ID) ([]search.Post, 
 	stored, err := s.Service.Read(ctx, ids)
 	posts := make([]search.Post, len(stored))
 	for i, p := range stored {
-		posts[i] = search.Post{ID: p.ID, AuthorID: p.AuthorID, Text: p.Text, Hashtags: p.Hashtags, Version: p.Version, Deleted: p.Deleted}
+		posts[i] = search.Post{
+			ID: p.ID, AuthorID: p.AuthorID, Text: p.Text, Hashtags: p.Hashtags, MediaIDs: p.MediaIDs,
+			Version: p.Version, Deleted: p.Deleted,
+		}
 	}
 	return posts, err
+}
+
+// searchableMedia gives search the media of posts.
+type searchableMedia struct {
+	*feed.Service
+	uploads *media.Service
+	ids     *id.Source
+	notice  func(context.Context, events.Event) error
+}
+
+func (s searchableMedia) Indexed(ctx context.Context, author id.ID) error {
+	return s.notice(ctx, events.New(s.ids, events.UserChanged{UserID: author}))
+}
+
+func (s searchableMedia) Media(ctx context.Context, ids []id.ID) (map[id.ID]search.Media, error) {
+	stored, err := s.uploads.Read(ctx, ids)
+	found := make(map[id.ID]search.Media, len(stored))
+	for mediaID, m := range stored {
+		if m.Status != media.Ready { // Its kind is a guess, and there is nothing to show.
+			m.Content = media.Content{}
+		}
+		found[mediaID] = search.Media{
+			AltText: scalar.OrZero(m.AltText), Kind: string(scalar.OrZero(m.Kind)), Colour: scalar.OrZero(m.Colour),
+			Width: scalar.OrZero(m.Width), Height: scalar.OrZero(m.Height), DurationSeconds: scalar.OrZero(m.DurationSeconds),
+			Version: m.Version,
+		}
+	}
+	return found, err
 }
 
 // searchableProfiles gives search the profiles that the public sees.

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"slices"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -44,8 +45,9 @@ type services struct {
 
 func (a *App) link() *services {
 	st, cfg, ids := a.stores, a.config, id.NewSource(a.Now)
-	// Services ask one another in circles. These two stand in for ones that are made further down.
+	// Services ask one another in circles. These stand in for ones that are made further down.
 	accounts, uploads := new(struct{ *users.Service }), new(struct{ *media.Service })
+	var erasures *personal.Service
 	standing := standings{accounts}
 
 	tokens := auth.NewTokens(a.secrets.Key(secrets.AccessTokens), cfg.Auth.TokenLifetime, a.Now)
@@ -66,11 +68,15 @@ func (a *App) link() *services {
 		partners: partners.New(partners.Deps{Store: st.partners, Usage: st.usage, Ledger: st.quotas, Bus: st.bus, IDs: ids, Now: a.Now, Log: a.Log}),
 		search: search.New(search.Deps{
 			Index: st.search, Posts: searchablePosts{posts}, Profiles: searchableProfiles{accounts.Service}, Relations: graph,
+			Attachments: searchableMedia{posts, uploads.Service, ids, func(ctx context.Context, event events.Event) error {
+				return erasures.Notice(ctx, event)
+			}},
 		}),
 		notifications: notifications.New(notifications.Deps{Store: st.notifications, Posts: posts, Relations: graph, IDs: ids}),
 	}
 	s.moderation, s.oauth = a.linkModeration(s, ids), a.linkOAuth(s, ids)
-	s.personal = a.linkPersonal(s)
+	erasures = a.linkPersonal(s)
+	s.personal = erasures
 	return s
 }
 

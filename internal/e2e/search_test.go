@@ -1,11 +1,19 @@
 package e2e
 
 import (
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"tidings/internal/contract"
+	"tidings/internal/id"
+	"tidings/internal/stacktest"
 	"tidings/internal/testrig"
 )
 
@@ -33,6 +41,48 @@ func TestPostsAreFoundAsPeopleTypeThem(t *testing.T) {
 		assert.Equal(t, want, foundPosts(visitor, query), query)
 	}
 	assert.Equal(t, []string{plain, korean, tokyo, cafe}, listed(visitor, `searchPosts(query: "note", %s) %s`))
+}
+
+func TestPostsAreFoundByTheirMedia(t *testing.T) {
+	t.Parallel()
+	ffmpeg, clip := stacktest.FFmpeg(t), filepath.Join(t.TempDir(), "clip.mp4")
+	require.NoError(t, exec.CommandContext(t.Context(), ffmpeg, "-f", "lavfi", "-i", "color=0xc02020:size=96x64:rate=10:duration=1", clip).Run())
+	site := testrig.Start(t, "--media-ffmpeg", ffmpeg)
+	author, visitor := site.SignUp("author"), site.Anonymous()
+	describe := func(media, altText string) {
+		author.Do(updateMedia, vars{"input": vars{"id": media, "altText": altText}})
+	}
+	finds := func(query string, want ...string) {
+		t.Helper()
+		testrig.Until(t, query, func() bool { return slices.Equal(want, foundPosts(author, query)) })
+	}
+
+	photo := author.Upload(testrig.Photo(t, 32, 48))
+	describe(photo, "train at a platform")
+	still := author.Post("by night", vars{"mediaIds": []string{photo}})
+	video := author.Fetch(http.MethodPost, "/media", contract.Must(os.ReadFile(clip))(t)).Get("id").Str
+	moving := author.Post("by day", vars{"mediaIds": []string{video}, "visibility": "FOLLOWERS"}) // Not waiting for it to be ready.
+	finds("night train Has:Photo shape:portrait", still)
+	finds("has:video shape:landscape duration:short colour:red", moving)
+	for _, query := range []string{`"night train"`, "has:animation", "has:photo duration:short", "day has:photo"} {
+		assert.Empty(t, foundPosts(author, query), query)
+	}
+	assert.Equal(t, []string{still}, foundPosts(visitor, "has:photo"))
+	assert.Empty(t, foundPosts(visitor, "has:video"))
+
+	secret := word()
+	describe(video, "draft")
+	describe(video, "platform "+secret)
+	finds(secret, moving)
+	assert.Empty(t, foundPosts(author, "draft"))
+	assert.Equal(t, []string{still}, foundPosts(visitor, "platform"))
+	author.Delete(still)
+	finds("platform", moving)
+
+	secret = secret[3:] // FTS5 stores only the part of a term that differs from the one before.
+	testrig.Until(t, "the scan finds the alt text in the index", func() bool { return site.Search(secret).In(store("search.db", "solr"), secret) })
+	author.Do(deleteAccount, vars{"password": testrig.Password})
+	awaitErasure(t, site, id.ID(author.ID).Key(), secret)
 }
 
 func TestAccountsAreFoundAsTheyAreTyped(t *testing.T) {

@@ -35,8 +35,8 @@ type Phrase []string
 type PostDocument struct {
 	ID, AuthorID id.ID
 	Version      int64
-	Terms        []string // In the order of the text.
-	Tags         []string // Terms that only PostQuery.Tags matches.
+	Terms        []string // In the order of the text, and then of each alt text.
+	Tags         []string // Of hashtags and filters. Only PostQuery.Tags matches them.
 }
 
 // PostQuery matches the posts that have all its phrases and tags, of which there is at least one.

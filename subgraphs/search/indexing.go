@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"errors"
 
 	"tidings/internal/events"
 	"tidings/internal/id"
@@ -19,6 +20,7 @@ func (s *Service) Consumers() []events.Consumer {
 			events.On(func(ctx context.Context, _ events.Event, change events.PostChanged) error {
 				return s.indexPosts(ctx, []id.ID{change.PostID})
 			}),
+			events.On(s.indexHolder),
 			events.On(func(ctx context.Context, _ events.Event, change events.UserChanged) error {
 				return s.indexProfiles(ctx, []id.ID{change.UserID})
 			}),
@@ -55,25 +57,47 @@ func (s *Service) indexPosts(ctx context.Context, ids []id.ID) error {
 	if err != nil {
 		return err
 	}
+	return s.putPosts(ctx, posts)
+}
+
+func (s *Service) putPosts(ctx context.Context, posts []Post) error {
+	media, err := s.readMedia(ctx, posts)
+	if err != nil {
+		return err
+	}
 	documents := make([]PostDocument, len(posts))
 	for i, post := range posts {
-		documents[i] = post.document()
+		documents[i] = post.document(media)
 	}
 	return s.deps.Index.PutPosts(ctx, documents)
 }
 
-func (p Post) document() PostDocument {
-	document := PostDocument{ID: p.ID, AuthorID: p.AuthorID, Version: p.Version}
-	if p.Deleted {
-		return document
+func (s *Service) readMedia(ctx context.Context, posts []Post) (map[id.ID]Media, error) {
+	var ids []id.ID
+	for _, post := range posts {
+		ids = append(ids, post.MediaIDs...)
 	}
-	document.Terms = terms(fold(p.Text))
-	for _, tag := range p.Hashtags {
-		if term := tagTerm(fold(tag)); term != "" {
-			document.Tags = append(document.Tags, term)
-		}
+	if len(ids) == 0 || s.deps.Attachments == nil {
+		return nil, nil
 	}
-	return document
+	return s.deps.Attachments.Media(ctx, ids)
+}
+
+// indexHolder leaves media that no post holds yet to the event of the post that takes it.
+func (s *Service) indexHolder(ctx context.Context, _ events.Event, change events.MediaChanged) error {
+	if s.deps.Attachments == nil {
+		return nil
+	}
+	holders, err := s.deps.Attachments.Holders(ctx, []id.ID{change.MediaID})
+	if err != nil || len(holders) == 0 {
+		return err
+	}
+	posts, err := s.deps.Posts.Read(ctx, []id.ID{holders[change.MediaID]})
+	if err != nil || len(posts) == 0 {
+		return err
+	}
+	// A put that fails may have landed too.
+	return errors.Join(s.putPosts(ctx, posts), s.deps.Attachments.Indexed(ctx, posts[0].AuthorID))
 }
 
 func (s *Service) indexProfiles(ctx context.Context, ids []id.ID) error {

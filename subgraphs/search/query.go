@@ -17,8 +17,8 @@ func checkQuery(typed string) error {
 	return text.Limit{Characters: 256, Bytes: 2 << 10}.Check("query", typed)
 }
 
-// parsePostQuery reads words, quoted phrases and tags. Nothing is a syntax error: any other
-// punctuation, and a quote that is never closed, is read as it would be in a post.
+// parsePostQuery reads words, quoted phrases, tags and filters. Nothing is a syntax error: an unknown
+// filter, any other punctuation, and a quote that is never closed, is read as it would be in a post.
 func parsePostQuery(typed string) PostQuery {
 	var query PostQuery
 	parts := strings.Split(strings.Map(straightenQuote, fold(typed)), `"`)
@@ -36,6 +36,10 @@ func parsePostQuery(typed string) PostQuery {
 
 // addWord keeps a word's parts together, so that 3.14 and e-mail are phrases.
 func (q *PostQuery) addWord(word string) {
+	if term, known := parseFilter(word); known {
+		q.Tags = append(q.Tags, term)
+		return
+	}
 	if !strings.HasPrefix(word, "#") || strings.HasPrefix(word, "#"+keycap) {
 		q.Phrases = addPhrase(q.Phrases, terms(word))
 		return

@@ -17,6 +17,17 @@ type Post struct {
 	Hashtags     []string // As typed, without the #.
 	Version      int64
 	Deleted      bool
+	MediaIDs     []id.ID
+}
+
+// Media is what is indexed of an upload. A zero field is unknown, or does not apply.
+type Media struct {
+	AltText         string
+	Kind            string // A value of the MediaKind enum.
+	Width, Height   int
+	DurationSeconds float64
+	Colour          string // The dominant one, as #rrggbb.
+	Version         int64
 }
 
 // Profile is what is indexed of an account.
@@ -36,6 +47,17 @@ type Posts interface {
 	Scan(ctx context.Context, after id.ID, limit int) ([]id.ID, error)
 }
 
+// Attachments is what this subgraph asks about the media of posts.
+type Attachments interface {
+	// Media returns those of the media that exist, as they are now.
+	Media(ctx context.Context, ids []id.ID) (map[id.ID]Media, error)
+	// Holders returns the post that each media is attached to. It leaves out media that has none.
+	Holders(ctx context.Context, media []id.ID) (map[id.ID]id.ID, error)
+	// Indexed follows the write that a change of media causes. That event names no account, so nothing
+	// else would notice if the author had been erased in the meantime.
+	Indexed(ctx context.Context, author id.ID) error
+}
+
 // Profiles is what this subgraph asks of the users subgraph.
 type Profiles interface {
 	// Read returns the profiles as they are now.
@@ -46,10 +68,11 @@ type Profiles interface {
 
 // Deps is what a Service needs.
 type Deps struct {
-	Index     Index
-	Posts     Posts
-	Profiles  Profiles
-	Relations relation.Reader
+	Index       Index
+	Posts       Posts
+	Profiles    Profiles
+	Relations   relation.Reader
+	Attachments Attachments // Nil if media is not indexed.
 }
 
 // Service holds the rules of search.

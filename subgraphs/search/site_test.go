@@ -27,8 +27,11 @@ type site struct {
 	ids       *id.Source
 	posts     owner[search.Post]
 	profiles  owner[search.Profile]
+	media     map[id.ID]search.Media
+	index     search.Index
 	hidden    map[id.ID]bool
 	relations map[id.ID]relation.Relation
+	indexed   []id.ID
 	outage    error
 }
 
@@ -36,12 +39,13 @@ func newSite(t *testing.T) *site {
 	s := &site{
 		t: t, ids: id.NewSource(time.Now), posts: owner[search.Post]{}, profiles: owner[search.Profile]{},
 		hidden: map[id.ID]bool{}, relations: map[id.ID]relation.Relation{},
+		media: map[id.ID]search.Media{}, index: sqlitetest.Store(t, sqlite.Open),
 	}
 	feed := struct {
 		owner[search.Post]
 		*site
 	}{s.posts, s}
-	s.Service = search.New(search.Deps{Index: sqlitetest.Store(t, sqlite.Open), Posts: feed, Profiles: s.profiles, Relations: s})
+	s.Service = search.New(search.Deps{Index: s.index, Posts: feed, Profiles: s.profiles, Relations: s, Attachments: s})
 	return s
 }
 

@@ -46,12 +46,16 @@ func postsMatched(t *testing.T, index search.Index) {
 	assert.Empty(t, findPosts(t, index, nil, "red runs"))
 	assert.Empty(t, findPosts(t, index, []string{"pet"}, "runs"))
 	assert.Empty(t, findPosts(t, index, []string{"pet", "wild"}))
+
+	require.NoError(t, index.PutPosts(t.Context(), []search.PostDocument{post(ids, "night * train")}))
+	assert.Len(t, findPosts(t, index, nil, "night", "train"), 1)
+	assert.Empty(t, findPosts(t, index, nil, "night train"))
 }
 
 func termsExact(t *testing.T, index search.Index) {
 	ids, long := id.NewSource(time.Now), strings.Repeat("x", 239)
 	terms := []string{
-		"run", "runs", "and", "or", "not", "near", "_", "a_b", "a", "#\u20e3", "*\u20e3", "e", "é", "パ", "バ",
+		"run", "runs", "and", "or", "not", "near", "_", "a_b", "a*b", "*", "a", "#\u20e3", "*\u20e3", "e", "é", "パ", "バ",
 		"हिन्दी", "हिन", "\u0e48", "👨", "👨\u200d👩\u200d👧", long + "a", long + "b",
 	}
 	var posts []search.PostDocument

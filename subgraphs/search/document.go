@@ -1,0 +1,44 @@
+package search
+
+import (
+	"math"
+
+	"tidings/internal/id"
+)
+
+// wall stands before each alt text. No query has it, so no phrase runs from one text into the next.
+const wall = "*"
+
+// A document's version is the sum of its post's and its media's. Each of those only rises, so the
+// worker that reads last has the highest sum, and that is never below the post's own version.
+const (
+	// removedVersion counts for media that has gone, or its going would lower the sum.
+	removedVersion = 1 << 40
+	// deletedVersion is above every sum, since a deletion is final.
+	deletedVersion = math.MaxInt64
+)
+
+// document analyses a post with its media, which it looks up among those given.
+func (p Post) document(media map[id.ID]Media) PostDocument {
+	if p.Deleted {
+		return PostDocument{ID: p.ID, AuthorID: p.AuthorID, Version: deletedVersion}
+	}
+	document := PostDocument{ID: p.ID, AuthorID: p.AuthorID, Version: p.Version, Terms: terms(fold(p.Text))}
+	for _, tag := range p.Hashtags {
+		if term := tagTerm(fold(tag)); term != "" {
+			document.Tags = append(document.Tags, term)
+		}
+	}
+	for _, mediaID := range p.MediaIDs {
+		m, exists := media[mediaID]
+		if !exists {
+			m.Version = removedVersion
+		}
+		document.Version += m.Version
+		document.Tags = append(document.Tags, m.filterTerms()...)
+		if described := terms(fold(m.AltText)); len(described) > 0 {
+			document.Terms = append(append(document.Terms, wall), described...)
+		}
+	}
+	return document
+}
