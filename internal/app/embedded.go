@@ -56,7 +56,11 @@ func (s *stores) openEmbedded(ctx context.Context, cfg config.Config, options Op
 			return err
 		}},
 		{"social", chosen.Social, func(db *sqlitedb.DB) (err error) { s.social, err = socialsqlite.Open(ctx, db); return err }},
-		{"media", chosen.Media, func(db *sqlitedb.DB) (err error) { s.media, err = mediasqlite.Open(ctx, db); return err }},
+		{"media", chosen.Media, func(db *sqlitedb.DB) (err error) {
+			s.uploads = mediasqlite.NewUploads(db)
+			s.media, err = mediasqlite.Open(ctx, db)
+			return err
+		}},
 		{"search", chosen.Search, func(db *sqlitedb.DB) (err error) { s.search, err = searchsqlite.Open(ctx, db); return err }},
 		{"notifications", chosen.Notifications, func(db *sqlitedb.DB) (err error) {
 			s.notifications, err = notificationsqlite.Open(ctx, db)

@@ -37,12 +37,15 @@ func (l limits) caller(ctx context.Context) (string, *ratelimit.Limiter) {
 }
 
 // wait spends one of the caller's allowance and returns 0, or returns how long until there is one.
-func (l limits) wait(ctx context.Context) time.Duration {
+func (l limits) wait(ctx context.Context) time.Duration { return l.waitFor(ctx, "") }
+
+// waitFor is wait for an allowance that is kept apart for one purpose.
+func (l limits) waitFor(ctx context.Context, purpose string) time.Duration {
 	if l.app.config.NoRateLimits {
 		return 0
 	}
 	name, limiter := l.caller(ctx)
-	return limiter.Take(name)
+	return limiter.Take(purpose + name)
 }
 
 // tokenWait is wait for the OAuth endpoints. An app's server calls them for all its users, from one address.
@@ -80,9 +83,14 @@ func (l limits) permit(ctx context.Context) error {
 	return nil
 }
 
-func (l limits) guard(next http.Handler) http.Handler {
+func (l limits) guard(next http.Handler) http.Handler { return l.guardFor("", next) }
+
+// guardChunks keeps an upload in small chunks from starving the app that sends it.
+func (l limits) guardChunks(next http.Handler) http.Handler { return l.guardFor("chunk ", next) }
+
+func (l limits) guardFor(purpose string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if wait := l.wait(r.Context()); wait > 0 {
+		if wait := l.waitFor(r.Context(), purpose); wait > 0 {
 			w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(wait.Seconds()))))
 			fault.Respond(w, r, l.app.Log, fault.New(fault.RateLimited, tooOften))
 			return

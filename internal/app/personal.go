@@ -27,7 +27,7 @@ func (a *App) linkPersonal(s *services) *personal.Service {
 		Parts:   []personal.Part{s.feed.Export, s.social.Export, s.notifications.Export, s.exportReports, s.media.Export},
 		Retract: []personal.Step{personal.Once(s.feed.Retract)},
 		Erase: []personal.Step{
-			s.media.Erase, posts.Erase,
+			a.resumable(s.media).Erase, s.media.Erase, posts.Erase,
 			// After the posts, or the timelines would be rebuilt with them.
 			func(ctx context.Context, account id.ID) (bool, error) {
 				return s.social.Erase(ctx, account, st.timelines.Drop)

@@ -78,6 +78,10 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 	a.mountOAuth(mux, limits)
 	a.mountPersonal(mux, limits)
 	mountGraphiQL(mux)
+	if err := a.mountUploads(mux, limits); err != nil {
+		drain()
+		return nil, err
+	}
 	return drain, nil
 }
 

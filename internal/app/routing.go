@@ -102,10 +102,13 @@ func withCORS(origins []config.Origin, next http.Handler) http.Handler {
 		return next
 	}
 	options := cors.Options{
-		AllowedMethods: []string{http.MethodGet, http.MethodHead, http.MethodPost},
+		AllowedMethods: []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPatch, http.MethodDelete, http.MethodOptions},
 		AllowedHeaders: []string{"*"},
-		ExposedHeaders: []string{"ETag", "RateLimit", "RateLimit-Policy", "Retry-After", "WWW-Authenticate"},
-		MaxAge:         int(preflightLifetime.Seconds()),
+		ExposedHeaders: []string{
+			"ETag", "RateLimit", "RateLimit-Policy", "Retry-After", "WWW-Authenticate",
+			"Location", "Tus-Extension", "Tus-Max-Size", "Tus-Resumable", "Tus-Version", "Upload-Expires", "Upload-Length", "Upload-Offset",
+		},
+		MaxAge: int(preflightLifetime.Seconds()),
 	}
 	for _, origin := range origins {
 		options.AllowedOrigins = append(options.AllowedOrigins, string(origin))

@@ -56,7 +56,7 @@ func (s *stores) connectMongo(cfg config.Config, options Options) error {
 		s.feed, s.changes = store, store
 	}
 	if cfg.Stores.Media == config.MongoBackend {
-		s.media = mediamongo.New(db)
+		s.media, s.uploads = mediamongo.New(db), mediamongo.NewUploads(db)
 	}
 	if cfg.Stores.Notifications == config.MongoBackend {
 		s.notifications = notificationmongo.New(db)

@@ -16,6 +16,7 @@ import (
 	feedcache "tidings/subgraphs/feed/cached"
 	"tidings/subgraphs/media"
 	mediacache "tidings/subgraphs/media/cached"
+	"tidings/subgraphs/media/resumable"
 	"tidings/subgraphs/notifications"
 	"tidings/subgraphs/search"
 	"tidings/subgraphs/social"
@@ -37,6 +38,7 @@ type stores struct {
 	quotas        quota.Ledger
 	social        social.Store
 	media         media.Store
+	uploads       resumable.Store
 	blobs         blob.Store
 	feed          feed.Store
 	changes       feed.Log
