@@ -40,7 +40,7 @@ type oauthServices struct {
 
 func (a *App) linkOAuth(s *services, ids *id.Source) oauthServices {
 	linked := oauthServices{ownFields: sync.OnceValue(s.rootFields), Service: oauth.New(oauth.Deps{
-		Issuer: a.baseURL(), Store: a.stores.oauth, Sessions: a.stores.sessions, Users: s.users, Partners: s.partners, Tokens: s.tokens,
+		Issuer: a.baseURL(), Store: a.stores.oauth, Users: s.users, Partners: s.partners, Tokens: s.tokens,
 		Codes: a.secrets.Key(secrets.RefreshTokens), Keys: a.vaultFor(secrets.SigningKeys), Now: a.Now,
 	})}
 	if cfg := a.config.OAuth; cfg.Issuer != "" {

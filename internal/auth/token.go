@@ -35,6 +35,9 @@ func NewTokens(secret []byte, lifetime time.Duration, now func() time.Time) *Tok
 	return &Tokens{key: key, keyID: base64.RawURLEncoding.EncodeToString(digest[:6]), lifetime: lifetime, now: now}
 }
 
+// Lifetime returns how long a token lasts.
+func (t *Tokens) Lifetime() time.Duration { return t.lifetime }
+
 // PublicKey returns the key that verifies the tokens, and its id.
 func (t *Tokens) PublicKey() (key ed25519.PublicKey, keyID string) {
 	return t.key.Public().(ed25519.PublicKey), t.keyID

@@ -3,23 +3,15 @@ package users
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
+	"errors"
 	"net/url"
-	"slices"
 	"strings"
 
-	"github.com/pquerna/otp/hotp"
 	"github.com/pquerna/otp/totp"
-	"golang.org/x/text/unicode/norm"
 
 	"tidings/internal/auth"
 	"tidings/internal/fault"
 	"tidings/internal/id"
-)
-
-const (
-	stepSeconds   = 30
-	recoveryCodes = 10
 )
 
 // Factor is an account's authenticator (RFC 6238). It is owed only once User.TwoFactor is set.
@@ -33,8 +25,6 @@ type Factor struct {
 type Authenticator struct {
 	Secret, URI string
 }
-
-var errWrongCode = fault.In("code", fault.Unauthenticated, "the code is wrong, or has been used")
 
 func factorLabel(user id.ID) string { return "totp " + string(user) }
 
@@ -73,16 +63,19 @@ func (s *Service) ConfirmTwoFactor(ctx context.Context, viewer auth.Viewer, code
 	if err := viewer.RequireOwner(); err != nil {
 		return nil, err
 	}
-	_, err = s.change(ctx, viewer.UserID, func(a *Account) error {
+	err = s.changeWithCode(ctx, viewer.UserID, code, func(a *Account) error {
 		if a.TwoFactor || a.Factor.Secret == "" {
 			return fault.New(fault.Conflict, "no second factor is waiting to be confirmed: call startTwoFactor")
 		}
-		if s.spendCode(a, code) != nil {
-			return fault.Invalid("code", "the code is wrong: check the clock of the device that shows it")
+		if err := s.spendCode(a, code); err != nil {
+			return err
 		}
 		a.TwoFactor, codes = true, s.renewRecovery(a)
 		return nil
 	})
+	if errors.Is(err, errWrongCode) {
+		return nil, fault.Invalid("code", "the code is wrong: check the clock of the device that shows it")
+	}
 	return codes, err
 }
 
@@ -104,35 +97,4 @@ func (s *Service) RemoveTwoFactor(ctx context.Context, viewer auth.Viewer, proof
 		a.TwoFactor, a.Factor = false, Factor{}
 		return nil
 	})
-}
-
-func (s *Service) renewRecovery(a *Account) (codes []string) {
-	a.Factor.Recovery = nil
-	for range recoveryCodes {
-		code := strings.ToLower(rand.Text()[:12])
-		codes = append(codes, code[:4]+"-"+code[4:8]+"-"+code[8:])
-		a.Factor.Recovery = append(a.Factor.Recovery, s.deps.Keys.Index.Sign("recovery", string(a.ID), code))
-	}
-	return codes
-}
-
-// spendCode uses up a recovery code, or a code of the step before, at or after this one.
-func (s *Service) spendCode(a *Account, typed string) error {
-	code := strings.NewReplacer(" ", "", "-", "").Replace(strings.ToLower(strings.TrimSpace(norm.NFKC.String(typed))))
-	if at := slices.Index(a.Factor.Recovery, s.deps.Keys.Index.Sign("recovery", string(a.ID), code)); at >= 0 {
-		a.Factor.Recovery = slices.Delete(a.Factor.Recovery, at, at+1)
-		return nil
-	}
-	secret, err := s.deps.Vault.Open(factorLabel(a.ID), a.Factor.Secret)
-	if err != nil {
-		return err
-	}
-	now := s.deps.Now().Unix() / stepSeconds
-	for step := max(now-1, a.Factor.LastStep+1); step <= now+1; step++ {
-		if hotp.Validate(code, uint64(step), secret) {
-			a.Factor.LastStep = step
-			return nil
-		}
-	}
-	return errWrongCode
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/subtle"
 	"errors"
+	"time"
 
 	"tidings/internal/auth"
 	"tidings/internal/events"
@@ -82,7 +83,7 @@ func (s *Service) try(ctx context.Context, login string, account *Account, proof
 	case account.TwoFactor && proof.Code == "":
 		err = ErrCodeOwed
 	case account.TwoFactor:
-		_, err = s.change(ctx, account.ID, func(a *Account) error { return s.spendCode(a, proof.Code) })
+		err = s.changeWithCode(ctx, account.ID, proof.Code, func(a *Account) error { return s.spendCode(a, proof.Code) })
 	}
 	if !errors.Is(err, errWrongCode) {
 		forgive()
@@ -136,7 +137,7 @@ func (s *Service) ChangePassword(ctx context.Context, viewer auth.Viewer, proof 
 		return nil, err
 	}
 	before = cmp.Or(before, new(Session))
-	return s.StartSession(ctx, Proven{account.ID, account.Epoch}, Session{Name: before.Name, Device: before.Device, Resume: before.Resume})
+	return s.StartSession(ctx, Proven{account.ID, account.Epoch}, Session{Name: before.Name, Device: before.Device, Resume: before.Resume}, time.Time{})
 }
 
 // changeProven is change for an edit of the viewer's own account that needs a Proof.

@@ -12,7 +12,8 @@ import (
 	"tidings/internal/text"
 )
 
-// Grant is the tokens of a login session. It has none while a code is owed.
+// Grant is the tokens of a login session. It has none while a code is owed. An app's has no access
+// token, since the provider chooses that one's scopes.
 type Grant struct {
 	AccessToken  string
 	RefreshToken string
@@ -31,14 +32,17 @@ func (s *Service) SignIn(ctx context.Context, login string, proof Proof, name st
 	if err != nil {
 		return nil, err
 	}
-	return s.StartSession(ctx, proven, Session{Name: name})
+	return s.StartSession(ctx, proven, Session{Name: name}, time.Time{})
 }
 
-// StartSession completes a session and stores it.
-func (s *Service) StartSession(ctx context.Context, proven Proven, session Session) (*Grant, error) {
+// StartSession completes a session and stores it. One that is given an expiry gets no refresh token.
+func (s *Service) StartSession(ctx context.Context, proven Proven, session Session, expiry time.Time) (*Grant, error) {
 	session.ID, session.UserID, session.Epoch = s.deps.IDs.New(id.Session), proven.UserID, proven.Epoch
 	session.Name = text.Label(cmp.Or(session.Name, auth.OriginFrom(ctx).Agent), maxSessionName)
 	token, refresh := s.newRefresh(session.ID, rand.Text())
+	if !expiry.IsZero() {
+		token, refresh.ExpiresAt = "", expiry
+	}
 	session.Refresh = refresh
 	if err := s.deps.Sessions.CreateSession(ctx, session); err != nil {
 		return nil, err
@@ -59,8 +63,6 @@ func (s *Service) grant(ctx context.Context, session Session, refreshToken strin
 	grant := &Grant{RefreshToken: refreshToken, User: user, Session: session}
 	if session.ClientID == "" {
 		grant.AccessToken, grant.ExpiresAt, err = s.deps.Tokens.Issue(viewer)
-	} else {
-		grant.AccessToken, grant.ExpiresAt, err = s.deps.Tokens.IssueAs(s.deps.Settings.BaseURL, viewer)
 	}
 	return grant, err
 }

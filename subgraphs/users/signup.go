@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"tidings/internal/events"
 	"tidings/internal/fault"
@@ -29,7 +30,7 @@ func (s *Service) SignUp(ctx context.Context, applicant Applicant) (*Grant, erro
 	if err := s.create(ctx, account, applicant); err != nil {
 		return nil, err
 	}
-	return s.StartSession(ctx, Proven{UserID: account.ID}, Session{})
+	return s.StartSession(ctx, Proven{UserID: account.ID}, Session{}, time.Time{})
 }
 
 // Provision makes an account that no password signs in to, under an ID that the caller has chosen.

@@ -6,6 +6,7 @@ import (
 
 	"tidings/internal/auth"
 	"tidings/internal/fault"
+	"tidings/internal/id"
 	"tidings/internal/quota"
 	"tidings/internal/ratelimit"
 )
@@ -19,34 +20,55 @@ const (
 	failuresOfAddress = 100
 )
 
-// throttle counts an attempt as failed before it is made, so that attempts made at once are all
-// counted. forgive takes that back. Counts are by the login as typed: if a handle and an email shared
-// one, it would show that they are the same account.
+// Someone who has the password could find a code of six digits within weeks at that rate. So those
+// are counted for the account too, and for longer.
+const (
+	codeWindow      = 24 * time.Hour
+	failuresOfCodes = 20
+)
+
+type count struct {
+	of     []string
+	policy quota.Policy
+}
+
+// throttle counts an attempt at a login. Counts are by the login as typed: if a handle and an email
+// shared one, it would show that they are the same account.
 func (s *Service) throttle(ctx context.Context, login string) (forgive func(), err error) {
-	type count struct {
-		name   string
-		policy quota.Policy
-	}
 	keys, from := s.loginKeys(login), auth.OriginFrom(ctx).Address
-	address := ratelimit.Range(from)
+	key, address := keys[len(keys)-1], ratelimit.Range(from)
 	of := func(failures int, parts ...string) count {
-		return count{"login:" + s.deps.Keys.Index.Sign(parts...), quota.Policy{Points: failures, Window: throttleWindow}}
+		return count{parts, quota.Policy{Points: failures, Window: throttleWindow}}
 	}
-	var counts, spent []count
-	if from.IsValid() {
-		counts = append(counts, of(failuresOfAddress, "address", address))
+	counts := []count{of(failuresOfAddress, "address", address), of(failuresOfPair, "pair", key, address), of(failuresOfLogin, "login", key)}
+	if !from.IsValid() {
+		counts = counts[1:]
 	}
-	counts = append(counts, of(failuresOfPair, "pair", keys[len(keys)-1], address), of(failuresOfLogin, "login", keys[len(keys)-1]))
+	return s.attempt(ctx, counts...)
+}
+
+// throttleCodes counts an attempt at an account's authenticator.
+func (s *Service) throttleCodes(ctx context.Context, user id.ID) (forgive func(), err error) {
+	return s.attempt(ctx, count{[]string{"codes", string(user)}, quota.Policy{Points: failuresOfCodes, Window: codeWindow}})
+}
+
+// attempt counts an attempt as failed before it is made, so that attempts made at once are all
+// counted. forgive takes that back.
+func (s *Service) attempt(ctx context.Context, counts ...count) (forgive func(), err error) {
+	spend := func(ctx context.Context, c count, points int) (quota.Balance, error) {
+		return s.deps.Failures.Spend(ctx, "login:"+s.deps.Keys.Index.Sign(c.of...), c.policy, points)
+	}
+	var spent []count
 	forgive = func() {
 		for _, c := range spent {
-			_, _ = s.deps.Failures.Spend(context.WithoutCancel(ctx), c.name, c.policy, -1) // At worst, one success counts as a failure.
+			_, _ = spend(context.WithoutCancel(ctx), c, -1) // At worst, one success counts as a failure.
 		}
 	}
 	if s.deps.Failures == nil {
 		return forgive, nil
 	}
 	for _, c := range counts {
-		balance, err := s.deps.Failures.Spend(ctx, c.name, c.policy, 1)
+		balance, err := spend(ctx, c, 1)
 		if err == nil && !balance.Granted {
 			err = fault.New(fault.RateLimited, "too many failed attempts: try again in %d minutes", balance.Reset/time.Minute+1)
 		}

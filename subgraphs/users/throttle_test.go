@@ -6,9 +6,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pquerna/otp/totp"
 	"github.com/stretchr/testify/assert"
 
 	"tidings/internal/auth"
+	"tidings/internal/contract"
 	"tidings/internal/fault"
 	"tidings/internal/quota"
 	"tidings/internal/secrets"
@@ -43,6 +45,42 @@ func TestFailuresAreCountedByLoginAndByAddress(t *testing.T) {
 
 	now = now.Add(15 * time.Minute)
 	assert.NoError(t, attempt(200, 119, password))
+}
+
+func TestWrongCodesAreCountedForTheAccountForADay(t *testing.T) {
+	now, ctx, owner := time.Now(), t.Context(), auth.Viewer{UserID: "usr_1"}
+	d := deps(firstSQLite(t), secrets.New())
+	d.Now, d.Settings.BaseURL = func() time.Time { return now }, "https://example.org"
+	d.Failures = quota.NewMemory(d.Now)
+	service := users.New(d)
+	secret := contract.Must(service.StartTwoFactor(ctx, owner, password))(t).Secret
+	right := func() string { return contract.Must(totp.GenerateCode(secret, now))(t) }
+	judged := func(guess func() error) (n int) {
+		for range 40 {
+			now = now.Add(15 * time.Minute) // So that the counts of logins never bind.
+			if !fault.Is(guess(), fault.RateLimited) {
+				n++
+			}
+		}
+		return n
+	}
+	signIn := func(code string) error {
+		_, err := service.Prove(ctx, "user1", users.Proof{Password: password, Code: code})
+		return err
+	}
+
+	assert.Equal(t, 20, judged(func() error {
+		_, err := service.ConfirmTwoFactor(ctx, owner, "guess")
+		return err
+	}))
+	now = now.Add(24 * time.Hour)
+	recovery := contract.Must(service.ConfirmTwoFactor(ctx, owner, right()))(t)
+
+	assert.Equal(t, 20, judged(func() error { return signIn("guess") }))
+	assert.True(t, fault.Is(signIn(right()), fault.RateLimited))
+	assert.NoError(t, signIn(recovery[0]))
+	now = now.Add(24 * time.Hour)
+	assert.NoError(t, signIn(right()))
 }
 
 func TestABarredPasswordSignsInToNoAccount(t *testing.T) {

@@ -63,9 +63,13 @@ func (s *Service) redeem(ctx context.Context, app partners.Partner, given *oidc.
 	case !s.deps.Now().Before(code.ExpiresAt):
 		return refused("the code has expired")
 	}
+	var expiry time.Time
+	if !code.Scope.Has(auth.ScopeOffline) { // The grant ends with its one access token.
+		expiry = s.deps.Now().Add(s.deps.Tokens.Lifetime())
+	}
 	// The session comes first, so that whoever loses a race for the code has the winner's to end.
 	grant, err := s.deps.Users.StartSession(ctx, users.Proven{UserID: code.UserID, Epoch: code.Epoch},
-		users.Session{ClientID: app.ID, Scope: code.Scope, Name: cmp.Or(app.App.Title, app.Name)})
+		users.Session{ClientID: app.ID, Scope: code.Scope, Name: cmp.Or(app.App.Title, app.Name)}, expiry)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -75,7 +79,7 @@ func (s *Service) redeem(ctx context.Context, app partners.Partner, given *oidc.
 	case holder != grant.Session.ID:
 		return nil, nil, s.reused(ctx, code.UserID, holder, grant.Session.ID)
 	}
-	return code, grant, s.bound(ctx, grant)
+	return code, grant, nil
 }
 
 func (s *Service) reused(ctx context.Context, user id.ID, sessions ...id.ID) error {
@@ -85,15 +89,4 @@ func (s *Service) reused(ctx context.Context, user id.ID, sessions ...id.ID) err
 		}
 	}
 	return fault.New(fault.Unauthenticated, "the code has been used before, so the tokens that it gave have been revoked")
-}
-
-// bound has a grant without offline access end with its one access token.
-func (s *Service) bound(ctx context.Context, grant *users.Grant) error {
-	if grant.Session.Scope.Has(auth.ScopeOffline) {
-		return nil
-	}
-	refresh := grant.Session.Refresh
-	grant.RefreshToken, refresh.ExpiresAt = "", grant.ExpiresAt
-	_, err := s.deps.Sessions.Rotate(ctx, grant.Session.ID, refresh.Hash, refresh)
-	return err
 }

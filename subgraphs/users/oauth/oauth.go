@@ -19,7 +19,6 @@ import (
 type Deps struct {
 	Issuer   string // The site's public URL, with no slash at its end.
 	Store    Store
-	Sessions users.SessionStore
 	Users    *users.Service
 	Partners *partners.Service
 	Tokens   *auth.Tokens
