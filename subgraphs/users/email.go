@@ -29,15 +29,21 @@ func (s *Service) checkEmail(ctx context.Context, typed string, owner id.ID) (st
 		return "", fault.Invalid("email", "email must be one plain address, such as name@example.org")
 	}
 	// The store's own check cannot see a clash with an older spelling of the key.
-	owners, err := s.deps.Store.Owners(ctx, s.loginKeys(email))
-	if slices.ContainsFunc(slices.Collect(maps.Values(owners)), func(other id.ID) bool { return other != owner }) {
+	taken, err := s.takenFrom(ctx, owner, s.loginKeys(email))
+	if taken {
 		return "", errEmailTaken()
 	}
 	return email, err
 }
 
+// takenFrom reports whether an account other than the user's has any of the keys.
+func (s *Service) takenFrom(ctx context.Context, user id.ID, keys []string) (bool, error) {
+	owners, err := s.deps.Store.Owners(ctx, keys)
+	return slices.ContainsFunc(slices.Collect(maps.Values(owners)), func(other id.ID) bool { return other != user }), err
+}
+
 // loginKeys returns the keys under which a handle or an email may be stored. New emails get the last.
-// Those from before encryption have the first until they are sealed, and then the second.
+// Those from before encryption have the first until they are sealed, and then the last if it is free, or else the second.
 func (s *Service) loginKeys(login string) []string {
 	key := text.HandleKey(login)
 	if !strings.Contains(key, "@") {

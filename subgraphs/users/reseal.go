@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tidings/internal/fault"
+	"tidings/internal/id"
 	"tidings/internal/text"
 )
 
@@ -19,7 +20,7 @@ func (s *Service) Reseal(ctx context.Context, advance func(int)) error {
 			return err
 		}
 		for _, user := range stale {
-			if _, err := s.change(ctx, user, s.reseal); err != nil && !fault.Is(err, fault.NotFound) {
+			if _, err := s.change(ctx, user, func(a *Account) error { return s.reseal(ctx, a) }); err != nil && !fault.Is(err, fault.NotFound) {
 				return err
 			}
 		}
@@ -33,13 +34,15 @@ func (s *Service) Sealed(ctx context.Context) (bool, error) {
 	return len(stale) == 0, err
 }
 
-func (s *Service) reseal(a *Account) error {
+func (s *Service) reseal(ctx context.Context, a *Account) error {
 	email, err := s.Email(&a.User)
 	if err != nil {
 		return err
 	}
 	if strings.Contains(a.StoredEmail, "@") {
-		a.EmailKey = s.emailKey(text.HandleKey(email))
+		if a.EmailKey, err = s.firstEmailKey(ctx, a.ID, email); err != nil {
+			return err
+		}
 	}
 	if email != "" {
 		a.StoredEmail = s.deps.Vault.Seal(emailLabel(a.ID), email)
@@ -50,4 +53,15 @@ func (s *Service) reseal(a *Account) error {
 	secret, err := s.deps.Vault.Open(factorLabel(a.ID), a.Factor.Secret)
 	a.Factor.Secret = s.deps.Vault.Seal(factorLabel(a.ID), secret)
 	return err
+}
+
+// firstEmailKey returns the key of an email that was stored plain. Two of those may differ only as ß
+// does from ss, and then one keeps its narrower key, so that both still sign in.
+func (s *Service) firstEmailKey(ctx context.Context, user id.ID, email string) (string, error) {
+	keys := s.loginKeys(email)
+	taken, err := s.takenFrom(ctx, user, s.loginKeys(text.Caseless(keys[0])))
+	if taken {
+		return keys[1], err
+	}
+	return keys[2], err
 }

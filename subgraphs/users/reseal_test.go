@@ -131,3 +131,22 @@ func TestPlainEmailsAreSealedAndThenRotatedThroughInterruptions(t *testing.T) {
 		})
 	}
 }
+
+func TestASealedEmailIsUniqueInEveryFormUnlessTwoAlreadyClashed(t *testing.T) {
+	ctx, store := t.Context(), firstSQLite(t)
+	emails := map[id.ID]string{"usr_1": "straße@example.org", "usr_2": "maße@example.org", "usr_3": "masse@example.org"}
+	for user, email := range emails {
+		account := contract.Must(store.Account(ctx, user))(t)
+		account.StoredEmail, account.EmailKey = email, email
+		require.True(t, contract.Must(store.Save(ctx, *account))(t))
+	}
+	service := serviceOn(store, secrets.New())
+
+	require.NoError(t, service.Reseal(ctx, func(int) {}))
+
+	for user, email := range emails {
+		assert.Equal(t, user, contract.Must(service.Prove(ctx, email, users.Proof{Password: password}))(t).UserID)
+	}
+	_, err := service.SignUp(ctx, users.Applicant{Handle: "late", Password: password, Email: "STRASSE@example.org"})
+	assert.True(t, fault.Is(err, fault.Conflict), err)
+}
