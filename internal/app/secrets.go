@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 
 	"tidings/internal/config"
@@ -18,12 +20,22 @@ func SecretsFile(cfg config.Config) secrets.File {
 }
 
 // loadSecrets never makes a file that the settings name: on a node where it is missing, a new
-// secret would reject the tokens of all the others.
+// secret would reject the tokens of all the others. Nor does it make one beside accounts that were
+// restored without theirs, since no one file could then read both their emails and later ones.
 func loadSecrets(cfg config.Config) (secrets.Secrets, error) {
+	file := SecretsFile(cfg)
 	if cfg.SecretsFile != "" {
-		return SecretsFile(cfg).Load()
+		return file.Load()
 	}
-	return SecretsFile(cfg).Ensure()
+	if _, err := os.Stat(filepath.Join(cfg.Data, "users.db")); err != nil {
+		return file.Ensure()
+	}
+	loaded, err := file.Load()
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%s is missing, and the accounts beside it need it: put it back, or name it with --secrets-file. "+
+			"If it is lost, tidings secrets create makes another, which cannot read the stored emails and second factors", file.Path)
+	}
+	return loaded, err
 }
 
 func (a *App) reencrypt(ctx context.Context, report control.Reporter) (string, error) {

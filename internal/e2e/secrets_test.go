@@ -38,6 +38,24 @@ func TestTheKeyOfStoredValuesIsRotated(t *testing.T) {
 	assert.Equal(t, reader.ID, site.SignIn("reader@example.org", testrig.Password).ID)
 }
 
+func TestAccountsThatHaveLostTheirSecretsGetNoNewOnesUnasked(t *testing.T) {
+	t.Parallel()
+	data := t.TempDir()
+	run := func(args ...string) (string, error) {
+		_, stderr, err := binary(t).Run(t, append(args, "--data", data)...)
+		return stderr, err
+	}
+	contract.Must(run("account", "create", "ada"))(t)
+	require.NoError(t, os.Remove(filepath.Join(data, "secrets.json")))
+
+	stderr, err := run("account", "suspend", "ada")
+	require.Error(t, err)
+	assert.Contains(t, stderr, "secrets.json is missing")
+
+	contract.Must(run("secrets", "create"))(t)
+	contract.Must(run("account", "suspend", "ada"))(t)
+}
+
 func TestAServerRefusesSecretsThatOthersCanRead(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "keys", "secrets.json")
