@@ -49,12 +49,15 @@ func (a *App) charge(ctx context.Context, usage gateway.Usage, header http.Heade
 	}
 }
 
-// signsIn reports whether an operation does nothing but get tokens, or follow a mailed link. Its payload leads on to other data
-// only if it succeeds, and then the caller has an account with which to read that anyway.
+// signsIn reports whether an operation does nothing but ask who may sign up, get tokens or follow a mailed link.
+// Its payload leads on to other data only if it succeeds, and then the caller has an account with which to read that anyway.
 func signsIn(usage gateway.Usage) bool {
-	return usage.Kind == "mutation" && !slices.ContainsFunc(usage.Fields, func(field string) bool {
-		return !slices.Contains([]string{"signUp", "signIn", "refreshSession", "requestPasswordReset", "resetPassword", "verifyEmail", "__typename"}, field)
-	})
+	open := map[string][]string{
+		"query":    {"signUps"},
+		"mutation": {"signUp", "signIn", "refreshSession", "requestPasswordReset", "resetPassword", "verifyEmail"},
+	}[usage.Kind]
+	fields := slices.DeleteFunc(slices.Clone(usage.Fields), func(field string) bool { return field == "__typename" })
+	return len(fields) > 0 && !slices.ContainsFunc(fields, func(field string) bool { return !slices.Contains(open, field) })
 }
 
 func (a *App) chargePartner(ctx context.Context, viewer auth.Viewer, usage gateway.Usage, header http.Header) error {

@@ -37,8 +37,10 @@ func TestAnonymousCallersCanBeRestrictedAndStillSignIn(t *testing.T) {
 			assert.Equal(t, searchData, outcome(ada.Request(automatic)))
 			for name, send := range transports(nobody) {
 				assert.Equal(t, firstParty, send(byID("1")), name)
+				assert.JSONEq(t, `{"signUps": {"mode": "OPEN"}}`, send(vars{"query": `{ signUps { mode } }`}), name)
 				for _, request := range []vars{
 					{"query": searchQuery, "documentId": "1"}, automatic, byHash(searchQuery), {"query": `{ __schema { types { name } } }`},
+					{"query": `{ signUps: user(handle: "ada") { id } }`}, {"query": `{ signUps { mode } user(handle: "ada") { id } }`},
 					{"query": `{ signIn: user(handle: "ada") { id } }`},
 					{"query": `mutation { signIn(input: {login: "a", password: "b"}) { accessToken } signOut { sessionId } }`},
 				} {
