@@ -61,5 +61,7 @@ func shortenHelp(k *kong.Kong) error {
 }
 
 func options(level slog.Level) app.Options {
-	return app.Options{Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})), Out: os.Stdout, Now: time.Now}
+	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+	slog.SetDefault(log) // The OAuth library can be given no other.
+	return app.Options{Log: log, Out: os.Stdout, Now: time.Now}
 }

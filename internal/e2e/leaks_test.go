@@ -68,6 +68,7 @@ func TestNoStoreOrLogHoldsAnEmailAPasswordOrAToken(t *testing.T) {
 	require.NoError(t, server.Stop())
 	assert.Empty(t, site.Search(secrets...))
 	require.Contains(t, log.String(), "event will be retried")
+	require.Contains(t, log.String(), `level=WARN msg="request error"`, "the OAuth library writes to the same log")
 	for _, secret := range secrets {
 		assert.NotContains(t, strings.ToLower(log.String()), strings.ToLower(secret))
 	}
