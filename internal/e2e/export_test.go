@@ -114,7 +114,8 @@ func TestADownloadRunsAloneAndIsNoArchiveIfBrokenOff(t *testing.T) {
 	owner := site.SignUp("owner")
 	owner.Upload(append(testrig.Photo(t, 64, 48), noise(16<<20)...)) // More than the sockets can hold.
 	link := exportLink(owner)
-	response := contract.Must(http.Get(link))(t) //nolint:gosec,bodyclose // It is the test's own site, and the next line closes the body.
+	response, err := http.Get(link) //nolint:gosec // It is the test's own site.
+	require.NoError(t, err)
 	defer response.Body.Close()
 	require.Equal(t, http.StatusOK, response.StatusCode)
 
