@@ -2,6 +2,7 @@ package users
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"tidings/internal/fault"
@@ -21,7 +22,7 @@ func (s *Service) Reseal(ctx context.Context, advance func(int)) error {
 		}
 		for _, user := range stale {
 			if _, err := s.change(ctx, user, func(a *Account) error { return s.reseal(ctx, a) }); err != nil && !fault.Is(err, fault.NotFound) {
-				return err
+				return fmt.Errorf("account %s: %w", user, err)
 			}
 		}
 		advance(len(stale))

@@ -91,6 +91,9 @@ func (w *worker) turn(ctx context.Context, e Erasure) error {
 	case e.Stage == Erasing:
 		e.Stage, e.Due = Rechecking, now.Add(settling)
 	default:
+		if err := w.deps.Store.Bury(ctx, Tombstone(e.Account)); err != nil {
+			return err
+		}
 		if err := w.deps.Users.Forget(ctx, e.Account); err != nil {
 			return err
 		}

@@ -2,6 +2,8 @@ package personal
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 
 	"tidings/internal/cache"
 	"tidings/internal/events"
@@ -55,6 +57,9 @@ func (s *Service) request(ctx context.Context, accounts []id.ID) error {
 	return err
 }
 
+// Tombstone returns what is kept of an erased account. It tells nothing to anyone who does not have the ID.
+func Tombstone(account id.ID) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(account))) }
+
 // closed returns those of the accounts that are being erased, or have been.
 func (s *Service) closed(ctx context.Context, accounts []id.ID) (closed []id.ID, _ error) {
 	if len(accounts) == 0 {
@@ -65,7 +70,14 @@ func (s *Service) closed(ctx context.Context, accounts []id.ID) (closed []id.ID,
 		return nil, err
 	}
 	for _, account := range accounts {
-		if user := found[account]; user == nil || user.Standing == users.Closing {
+		gone := found[account] != nil && found[account].Standing == users.Closing
+		// Absence alone proves nothing: this process may have been given the wrong store of accounts.
+		if found[account] == nil {
+			if gone, err = s.deps.Store.Buried(ctx, Tombstone(account)); err != nil {
+				return nil, err
+			}
+		}
+		if gone {
 			closed = append(closed, account)
 		}
 	}

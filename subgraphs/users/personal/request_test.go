@@ -37,8 +37,9 @@ func TestOnlyClosedAccountsAreErasedWhicheverWayTheyAreFound(t *testing.T) {
 	})
 	require.NoError(t, store.Request(ctx, "usr_active", time.Now().Add(-time.Hour)))
 
+	require.NoError(t, store.Bury(ctx, personal.Tombstone("usr_forgotten")))
 	require.NoError(t, s.Sweep(ctx))
-	require.NoError(t, s.Notice(ctx, events.New(id.NewSource(time.Now), events.PostChanged{AuthorID: "usr_suspended", MentionIDs: []id.ID{"usr_forgotten"}})))
+	require.NoError(t, s.Notice(ctx, events.New(id.NewSource(time.Now), events.PostChanged{AuthorID: "usr_suspended", MentionIDs: []id.ID{"usr_forgotten", "usr_of_another_store"}})))
 	s.Run(ctx)
 
 	assert.ElementsMatch(t, []id.ID{"usr_closing", "usr_forgotten"}, begun)

@@ -37,4 +37,8 @@ type Store interface {
 	Save(ctx context.Context, erasure Erasure) (bool, error)
 	// Finish removes an erasure that is still at the version given.
 	Finish(ctx context.Context, erasure Erasure) error
+
+	// Bury keeps a Tombstone for good, and Buried reports whether it has.
+	Bury(ctx context.Context, tombstone string) error
+	Buried(ctx context.Context, tombstone string) (bool, error)
 }

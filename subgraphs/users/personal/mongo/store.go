@@ -13,7 +13,10 @@ import (
 )
 
 // Store implements personal.Store.
-type Store struct{ erasures mongodb.Collection[erasure] }
+type Store struct {
+	erasures   mongodb.Collection[erasure]
+	tombstones mongodb.Collection[struct{}]
+}
 
 // erasure is the stored form of personal.Erasure.
 type erasure struct {
@@ -25,7 +28,7 @@ type erasure struct {
 
 // New returns the Store in a database.
 func New(db *mongodb.DB) *Store {
-	return &Store{mongodb.Declare[erasure](db, "erasures", mongodb.Index{"due"})}
+	return &Store{mongodb.Declare[erasure](db, "erasures", mongodb.Index{"due"}), mongodb.Declare[struct{}](db, "tombstones")}
 }
 
 // Request implements personal.Store. The upsert comes second, in case the erasure finishes in between.
@@ -58,4 +61,15 @@ func (s *Store) Save(ctx context.Context, e personal.Erasure) (bool, error) {
 // Finish implements personal.Store.
 func (s *Store) Finish(ctx context.Context, e personal.Erasure) error {
 	return s.erasures.Delete(ctx, bson.M{"_id": e.Account, "version": e.Version})
+}
+
+// Bury implements personal.Store.
+func (s *Store) Bury(ctx context.Context, tombstone string) error {
+	return s.tombstones.Update(ctx, mongodb.Update{Filter: bson.M{"_id": tombstone}, Change: bson.M{"$setOnInsert": bson.M{"_id": tombstone}}, Upsert: true})
+}
+
+// Buried implements personal.Store.
+func (s *Store) Buried(ctx context.Context, tombstone string) (bool, error) {
+	_, found, err := s.tombstones.One(ctx, bson.M{"_id": tombstone})
+	return found, err
 }

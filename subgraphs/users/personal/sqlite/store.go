@@ -49,3 +49,15 @@ func (s *Store) Finish(ctx context.Context, e personal.Erasure) error {
 	_, err := s.db.Exec(ctx, "DELETE FROM erasures WHERE account_id = ? AND version = ?", e.Account, e.Version)
 	return err
 }
+
+// Bury implements personal.Store.
+func (s *Store) Bury(ctx context.Context, tombstone string) error {
+	_, err := s.db.Exec(ctx, "INSERT INTO tombstones VALUES (?) ON CONFLICT DO NOTHING", tombstone)
+	return err
+}
+
+// Buried implements personal.Store.
+func (s *Store) Buried(ctx context.Context, tombstone string) (bool, error) {
+	_, found, err := sqlitedb.One(ctx, s.db, sqlitedb.Single[int], "SELECT 1 FROM tombstones WHERE digest = ?", tombstone)
+	return found, err
+}

@@ -17,6 +17,12 @@ func Run(t *testing.T, store personal.Store) {
 	ctx, now := t.Context(), time.UnixMilli(1_800_000_000_000).UTC()
 	later := now.Add(time.Minute)
 	due := func(at time.Time) []personal.Erasure { return contract.Must(store.Due(ctx, at, 9))(t) }
+	for range 2 {
+		require.NoError(t, store.Bury(ctx, "a"))
+	}
+	assert.True(t, contract.Must(store.Buried(ctx, "a"))(t))
+	assert.False(t, contract.Must(store.Buried(ctx, "b"))(t))
+
 	require.NoError(t, store.Request(ctx, "usr_a", later))
 	require.NoError(t, store.Request(ctx, "usr_b", now))
 	require.NoError(t, store.Request(ctx, "usr_b", later))

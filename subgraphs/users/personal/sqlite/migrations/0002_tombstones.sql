@@ -1,0 +1,2 @@
+-- +goose Up
+CREATE TABLE tombstones (digest TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
