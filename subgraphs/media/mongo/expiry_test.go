@@ -9,5 +9,7 @@ import (
 )
 
 func TestExpiry(t *testing.T) {
-	storetest.RunExpiry(t, mongo.New(mongotest.New(t).Open(t)))
+	db := mongotest.New(t).Open(t)
+	mongo.NewUploads(db) // It declares the index.
+	storetest.RunExpiry(t, mongo.New(db))
 }
