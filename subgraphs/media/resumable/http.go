@@ -75,7 +75,7 @@ func (x *exchange) WriteHeader(status int) {
 
 func (x *exchange) Write(body []byte) (int, error) {
 	if x.failure != nil {
-		return len(body), nil
+		return len(body), nil //nolint:nilerr // WriteHeader has already written the failure.
 	}
 	return x.ResponseWriter.Write(body)
 }
