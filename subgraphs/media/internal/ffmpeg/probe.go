@@ -22,6 +22,7 @@ type Probe struct {
 		Disposition disposition `json:"disposition"`
 	} `json:"stream_groups"`
 	Format struct {
+		Start    number `json:"start_time"`
 		Duration number `json:"duration"`
 	} `json:"format"`
 }
@@ -38,11 +39,14 @@ type Stream struct {
 	Primaries   string      `json:"color_primaries"`
 	FieldOrder  string      `json:"field_order"`
 	Rate        number      `json:"r_frame_rate"`
+	Start       number      `json:"start_time"`
 	Duration    number      `json:"duration"`
 	Frames      number      `json:"nb_frames"`
+	Tick        number      `json:"time_base"`
 	Disposition disposition `json:"disposition"`
 	Tags        struct {
 		Title string `json:"title"`
+		End   string `json:"DURATION"` // Matroska's, as 00:01:02.5.
 	} `json:"tags"`
 }
 
@@ -103,6 +107,16 @@ func (p Probe) Main(streamType string) (Stream, bool) {
 		return Stream{}, false
 	}
 	return slices.MaxFunc(streams, func(a, b Stream) int { return a.Disposition.Default - b.Disposition.Default }), true
+}
+
+// End returns the second at which it ends, or 0 if the file does not say.
+func (s Stream) End() float64 {
+	if s.Duration > 0 {
+		return float64(s.Start + s.Duration)
+	}
+	var hours, minutes, seconds float64
+	_, _ = fmt.Sscanf(s.Tags.End, "%f:%f:%f", &hours, &minutes, &seconds)
+	return (hours*60+minutes)*60 + seconds
 }
 
 // Label names the stream in a filter graph.

@@ -66,22 +66,22 @@ func (s source) filters() (string, error) {
 	if s.video.FieldOrder == "tt" || s.video.FieldOrder == "bb" || s.video.FieldOrder == "tb" || s.video.FieldOrder == "bt" {
 		add("yadif,")
 	}
-	add("%s,sidedata=delete,", fps(s.top().fps))
+	add("%s,sidedata=delete,%s", fps(s.top().fps), s.holdLastFrame())
 	if s.animation() {
 		size := s.loopSize()
 		if add("format=rgba,"); s.loops() {
 			add("split[l][m];[l]%s,scale=%d:%d,setsar=1[loop];[m]", fps(15), size.X, size.Y)
 		}
-		add("split[a][b];[a]drawbox=color=white:thickness=fill:replace=1[white];[white][b]overlay=format=rgb,")
+		add("split[a][b];[a]lutrgb=r=255:g=255:b=255:a=255[white];[white][b]overlay=format=rgb,") // drawbox crashes FFmpeg 5 here.
 	}
 	size, matrix := s.top().size, "auto"
 	if s.video.Matrix == "" && s.video.Height > 576 { // As players guess.
 		matrix = "bt709"
 	}
-	if colours != "" {
-		add("scale=%d:%d,%s", size.X, size.Y, colours)
+	if add("scale=%s", s.fitted()); colours != "" {
+		add(",%sscale=iw:ih", colours)
 	}
-	add("scale=%d:%d:in_color_matrix=%s:out_color_matrix=bt709:out_range=tv,format=yuv420p,setsar=1,", size.X, size.Y, matrix)
+	add(":in_color_matrix=%s:out_color_matrix=bt709:out_range=tv,format=yuv420p,pad=%d:%d:-1:-1,setsar=1,", matrix, size.X, size.Y)
 	add("setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709,split=%d[p]", len(s.rungs)+1)
 	for _, r := range s.rungs {
 		add("[in%d]", r.lines)
@@ -93,9 +93,17 @@ func (s source) filters() (string, error) {
 	return graph.String(), err
 }
 
+// fitted returns the top rung's size for the scale filter. Frames that take another shape in mid-stream,
+// as when a phone is turned during a call, get a size that fits inside it.
+func (s source) fitted() string {
+	width, height := s.video.Displayed()
+	return fmt.Sprintf("'if(lt(dar,0.9*%[3]f),2*ceil(%[1]d*dar/%[3]f/2),%[1]d)':'if(gt(dar,1.1*%[3]f),2*ceil(%[2]d*%[3]f/dar/2),%[2]d)'",
+		s.top().size.X, s.top().size.Y, float64(width)/float64(height))
+}
+
 // mp4Output has key frames at the same moments in every rung, so that a player can change between them.
 func (s source) mp4Output(r rung) []string {
-	args := fmt.Sprintf("-map [out%d] -c:v libx264 -preset veryfast -threads 4 -crf 25 -maxrate %dk -bufsize %dk -profile:v main -level %d "+
+	args := fmt.Sprintf("-map [out%d] -fps_mode cfr -c:v libx264 -preset veryfast -threads 4 -crf 25 -maxrate %dk -bufsize %dk -profile:v main -level %d "+
 		"-force_key_frames expr:gte(t,n_forced*%d) -sc_threshold 0 -colorspace bt709 -color_primaries bt709 -color_trc bt709",
 		r.lines, r.video, r.video*3/2, r.level, segmentSeconds)
 	if s.audio != nil {
@@ -103,7 +111,7 @@ func (s source) mp4Output(r rung) []string {
 		if r.audio < 64 {
 			channels, rate = 1, 22050
 		}
-		args += fmt.Sprintf(" -map 0:%d -c:a aac -b:a %dk -ac %d -ar %d", s.audio.Index, r.audio, channels, rate)
+		args += fmt.Sprintf(" -map 0:%d -af %s -c:a aac -b:a %dk -ac %d -ar %d", s.audio.Index, s.fillSilence(), r.audio, channels, rate)
 	}
 	return strings.Fields(args + " -map_metadata -1 -map_chapters -1 -movflags +faststart " + r.mp4())
 }

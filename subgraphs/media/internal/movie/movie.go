@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"math"
 	"strings"
 	"time"
 
@@ -24,6 +25,8 @@ const (
 	maxPixels = 36_000_000 // A little over 8K.
 	// Containers round, and sound often runs a little past the last frame.
 	slackSeconds = 0.5
+	// Converting rounds a length to whole frames of picture and of sound.
+	roundingSeconds = 0.15
 )
 
 // Movie is what has been made of a file.
@@ -115,7 +118,7 @@ func (s *source) probe(ctx context.Context) error {
 	if audio, found := probe.Main("audio"); found && !s.animation() {
 		s.audio = &audio
 	}
-	s.seconds = float64(probe.Format.Duration)
+	s.seconds = statedLength(probe, s.Demuxer, s.video)
 	switch width, height := s.video.Displayed(); {
 	case width <= 0 || height <= 0:
 		return ffmpeg.ErrRefused
@@ -147,5 +150,8 @@ func (s source) measure(ctx context.Context) (float64, error) {
 		strings.Contains(complaints, "partial file") || strings.Contains(complaints, "ended prematurely") {
 		return 0, ffmpeg.ErrRefused
 	}
-	return cmp.Or(s.seconds, seconds), CheckLength(seconds)
+	if s.seconds > 0 && math.Abs(s.seconds-seconds) < roundingSeconds {
+		seconds = s.seconds
+	}
+	return seconds, CheckLength(seconds)
 }
