@@ -32,14 +32,14 @@ func TestRealInput(t *testing.T) {
 	graph := testrig.Sample(t, "graph/facebook_combined.txt.gz")
 	site := &egoSite{friends: readFriends(t, graph)}
 	// The push limit is below the hubs' follower counts, so feeds mix pushed and pulled authors.
-	flags := []string{"--no-rate-limits", "--feed-push-limit=300", "--auth-token-lifetime=1h"}
+	flags := []string{"--no-rate-limits", "--feed-push-limit=300", "--auth-token-lifetime=1h", withFFmpeg(t)}
 	var stores []string
 	if stacktest.Enabled() {
 		cluster := binary(t).Cluster(t, 17460, flags...)
 		stores, site.writes, site.reads = cluster.Flags, cluster.Gateways[0], cluster.Gateways[1]
 	} else {
 		stores = testrig.Stores(t)
-		server := binary(t).Spawn(t, slices.Concat([]string{"serve"}, flags, stores)...)
+		server := binary(t).Spawn(t, slices.Concat([]string{"serve"}, stores, flags)...)
 		site.writes, site.reads = server.Endpoint, server.Endpoint
 	}
 
@@ -178,11 +178,9 @@ func readTable(t *testing.T, name string) (rows [][]string) {
 }
 
 func samplePhotos(t *testing.T) (photos [][]byte) {
-	for _, row := range readTable(t, "media/expected.tsv") {
-		if row[1] == "photo" && slices.Contains([]string{".jpg", ".png", ".webp"}, filepath.Ext(row[0])) {
-			photo, err := os.ReadFile(testrig.Sample(t, "media/"+row[0]))
-			require.NoError(t, err)
-			photos = append(photos, photo)
+	for _, sample := range testrig.MediaSamples(t) {
+		if sample.Kind == "PHOTO" && slices.Contains([]string{".jpg", ".png", ".webp"}, filepath.Ext(sample.Name)) {
+			photos = append(photos, sample.Content)
 		}
 	}
 	require.NotEmpty(t, photos)
