@@ -47,12 +47,8 @@ type Uses struct {
 // Reserve keeps an owner's media from expiring while it is being attached, or refuses it if that is
 // too late. Expire condemns only what nobody has reserved lately, so one of the two always loses.
 func (s *Service) Reserve(ctx context.Context, owner id.ID, field string, media []id.ID) error {
-	store, expires := s.deps.Store.(ExpiryStore)
-	if !expires {
-		return nil
-	}
 	media = id.Unique(media)
-	reserved, err := store.Reserve(ctx, owner, media, s.deps.Now().Add(UnusedLifetime))
+	reserved, err := s.deps.Store.Reserve(ctx, owner, media, s.deps.Now().Add(UnusedLifetime))
 	if err == nil && reserved < len(media) {
 		return fault.In(field, fault.NotFound, "%s names media that is not among your uploads", field)
 	}
@@ -61,11 +57,10 @@ func (s *Service) Reserve(ctx context.Context, owner id.ID, field string, media 
 
 // Expire removes media that is due and not in use. It stops at the first question that it cannot have answered.
 func (s *Service) Expire(ctx context.Context, uses Uses) error {
-	store, expires := s.deps.Store.(ExpiryStore)
-	for batch := 0; expires && batch < expiryBatches; batch++ {
+	for range expiryBatches {
 		now := s.deps.Now()
 		newest := id.NewSource(func() time.Time { return now.Add(-UnusedLifetime) }).New(id.Media)
-		due, err := store.Due(ctx, now, newest, expiryBatch)
+		due, err := s.deps.Store.Due(ctx, now, newest, expiryBatch)
 		if len(due) == 0 {
 			return err
 		}
@@ -75,10 +70,10 @@ func (s *Service) Expire(ctx context.Context, uses Uses) error {
 		}
 		for span, ids := range kept {
 			if span > 0 {
-				err = errors.Join(err, store.Postpone(ctx, ids, now.Add(span)))
+				err = errors.Join(err, s.deps.Store.Postpone(ctx, ids, now.Add(span)))
 			}
 		}
-		if err := errors.Join(err, s.expire(ctx, store, kept[0], now)); err != nil {
+		if err := errors.Join(err, s.expire(ctx, kept[0], now)); err != nil {
 			return err
 		}
 	}
@@ -119,11 +114,11 @@ func (s *Service) keptFor(ctx context.Context, uses Uses, ids []id.ID, now time.
 }
 
 // expire removes blobs before and after rows, for the reasons that Erase does.
-func (s *Service) expire(ctx context.Context, store ExpiryStore, unused []id.ID, now time.Time) error {
+func (s *Service) expire(ctx context.Context, unused []id.ID, now time.Time) error {
 	if len(unused) == 0 {
 		return nil
 	}
-	condemned, err := store.Condemn(ctx, unused, now)
+	condemned, err := s.deps.Store.Condemn(ctx, unused, now)
 	if err != nil || len(condemned) == 0 {
 		return err
 	}

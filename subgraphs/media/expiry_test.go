@@ -25,7 +25,7 @@ func (r *rig) expire(meanwhile func() error) error {
 func TestExpiryRemovesOnlyWhatItKnowsToBeUnused(t *testing.T) {
 	r := newRig(t)
 	mediaID, _ := r.upload(photo(t))
-	reserve := func() error { return r.Reserve(t.Context(), owner.UserID, "mediaIds", []id.ID{mediaID}) }
+	reserve := func() error { return r.CheckUsable(t.Context(), owner.UserID, "mediaIds", []id.ID{mediaID}) }
 	nothing, down := func() error { return nil }, errors.New("down")
 	r.now = mediaID.Time().Add(media.UnusedLifetime + time.Second)
 

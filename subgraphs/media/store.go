@@ -12,6 +12,7 @@ import (
 type Store interface {
 	PersonalStore
 	ProgressStore
+	ExpiryStore
 
 	// Create adds media.
 	Create(ctx context.Context, m Media, event events.Event) error

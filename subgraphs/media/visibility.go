@@ -88,7 +88,7 @@ func (s *Service) CheckUsable(ctx context.Context, owner id.ID, field string, me
 			return fault.Invalid(field, "%s names media that could not be processed: %s", field, *m.Failure)
 		}
 	}
-	return nil
+	return s.Reserve(ctx, owner, field, media)
 }
 
 // one returns nil for media that the viewer may not see.

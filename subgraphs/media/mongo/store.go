@@ -43,7 +43,7 @@ type content struct {
 
 // New returns the Store in a database.
 func New(db *mongodb.DB) *Store {
-	return &Store{Outbox: outbox.NewOutbox(db, "media"), uploads: mongodb.Declare[upload](db, "media", mongodb.Index{"owner", "_id"})}
+	return &Store{Outbox: outbox.NewOutbox(db, "media"), uploads: mongodb.Declare[upload](db, "media", mongodb.Index{"owner", "_id"}, mongodb.Index{"due", "_id"})}
 }
 
 // Create implements media.Store.

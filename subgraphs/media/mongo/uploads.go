@@ -29,7 +29,6 @@ type record struct {
 
 // NewUploads returns the uploads in a database, and declares the index by which media expires.
 func NewUploads(db *mongodb.DB) Uploads {
-	mongodb.Declare[upload](db, "media", mongodb.Index{"due", "_id"})
 	return Uploads{mongodb.Declare[record](db, "uploads", mongodb.Index{"owner", "done", "expiresAt"}, mongodb.Index{"expiresAt"})}
 }
 

@@ -15,7 +15,6 @@ import (
 // RunExpiry checks the contract of media.ExpiryStore.
 func RunExpiry(t *testing.T, store interface {
 	Store
-	media.ExpiryStore
 },
 ) {
 	ctx, now := t.Context(), time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
