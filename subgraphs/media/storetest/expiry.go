@@ -13,10 +13,7 @@ import (
 )
 
 // RunExpiry checks the contract of media.ExpiryStore.
-func RunExpiry(t *testing.T, store interface {
-	Store
-},
-) {
+func RunExpiry(t *testing.T, store Store) {
 	ctx, now := t.Context(), time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 	for _, mediaID := range []id.ID{"med_1", "med_2", "med_3", "med_9"} {
 		m := media.Media{ID: mediaID, OwnerID: "usr_owner", Content: media.Content{Status: media.Processing}}
