@@ -54,13 +54,14 @@ func boxes(file []byte) (names []string) {
 			return append(names, "a box of no plain size")
 		}
 		body := file[8:size]
-		if skip, holds := map[string]int{"moov": 0, "trak": 0, "mdia": 0, "udta": 0, "ilst": 0, "meta": 4, "iinf": 6}[name]; holds {
+		switch skip, holds := map[string]int{"moov": 0, "trak": 0, "mdia": 0, "udta": 0, "ilst": 0, "meta": 4, "iinf": 6}[name]; {
+		case holds:
 			names = append(names, boxes(body[skip:])...)
-		} else if name == "hdlr" || name == "infe" {
+		case name == "hdlr", name == "infe":
 			names = append(names, string(body[8:12]))
-		} else if name == "mvhd" && endian.BigEndian.Uint64(body[4:]) != 0 {
+		case name == "mvhd" && endian.BigEndian.Uint64(body[4:]) != 0:
 			names = append(names, "the time of recording")
-		} else {
+		default:
 			names = append(names, name)
 		}
 		file = file[size:]

@@ -5,6 +5,7 @@ import (
 	"crypto/hkdf"
 	"crypto/rand"
 	"crypto/sha256"
+	"slices"
 	"time"
 )
 
@@ -73,7 +74,7 @@ func (s Secrets) DataKeys() []DataKey {
 // Rotate returns the secrets with one more data key.
 func (s Secrets) Rotate(from time.Time) Secrets {
 	keys := s.DataKeys()
-	s.Format, s.Rotated = rotatedFormat, append(keys[:len(keys):len(keys)], DataKey{keys[len(keys)-1].ID + 1, random(), from.UTC()})
+	s.Format, s.Rotated = rotatedFormat, slices.Concat(keys, []DataKey{{keys[len(keys)-1].ID + 1, random(), from.UTC()}})
 	return s
 }
 

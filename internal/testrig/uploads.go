@@ -68,7 +68,8 @@ func (c *Client) Stall(upload string, chunk []byte, after int) (wake func() int)
 		upload, request.Host, c.Header.Get("Authorization"), len(chunk), chunk[:after]))(c.t)
 	return func() int {
 		contract.Must(link.Write(chunk[after:]))(c.t)
-		response := contract.Must(http.ReadResponse(bufio.NewReader(link), request))(c.t)
+		response, err := http.ReadResponse(bufio.NewReader(link), request)
+		require.NoError(c.t, err)
 		defer response.Body.Close()
 		_, _ = io.Copy(io.Discard, response.Body)
 		return response.StatusCode

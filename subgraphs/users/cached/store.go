@@ -24,7 +24,7 @@ type store struct {
 func (s store) Create(ctx context.Context, account users.Registration) error {
 	err := s.Store.Create(ctx, account)
 	if err == nil {
-		s.profiles.Created(ctx, account.User.ID)
+		s.profiles.Created(ctx, account.ID)
 	}
 	return err
 }

@@ -43,7 +43,7 @@ func (s *Store) CreateMissing(ctx context.Context, registrations []users.Registr
 		missing = nil
 		for _, r := range registrations {
 			if taken[r.HandleKey] == "" {
-				taken[r.HandleKey] = r.User.ID
+				taken[r.HandleKey] = r.ID
 				missing = append(missing, r)
 			}
 		}
@@ -59,11 +59,11 @@ func (s *Store) insert(ctx context.Context, registrations ...users.Registration)
 	var accounts []account
 	var logins []login
 	for _, r := range registrations {
-		r.User.Version = 1
+		r.Version = 1
 		accounts = append(accounts, stored(r.Account))
-		logins = append(logins, login{Key: r.HandleKey, UserID: r.User.ID, Handle: true})
+		logins = append(logins, login{Key: r.HandleKey, UserID: r.ID, Handle: true})
 		if r.EmailKey != "" {
-			logins = append(logins, login{Key: r.EmailKey, UserID: r.User.ID})
+			logins = append(logins, login{Key: r.EmailKey, UserID: r.ID})
 		}
 		caused = append(caused, at(r.Events, 1)...)
 	}

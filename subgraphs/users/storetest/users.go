@@ -102,14 +102,14 @@ func imported(t *testing.T, store Store) {
 	assert.Equal(t, 2, contract.Must(store.CreateMissing(ctx, []users.Registration{b, registration(ids, "a", ""), c}))(t))
 
 	assert.Equal(t, []events.Event{a.Events[0].At(1), b.Events[0].At(1), c.Events[0].At(1)}, eventstest.Drain(t, store))
-	assert.Equal(t, []id.ID{a.User.ID, b.User.ID}, contract.Must(store.Scan(ctx, "", 2))(t))
-	assert.Equal(t, []id.ID{c.User.ID}, contract.Must(store.Scan(ctx, b.User.ID, 2))(t))
+	assert.Equal(t, []id.ID{a.ID, b.ID}, contract.Must(store.Scan(ctx, "", 2))(t))
+	assert.Equal(t, []id.ID{c.ID}, contract.Must(store.Scan(ctx, b.ID, 2))(t))
 }
 
 func updated(t *testing.T, store Store) {
 	ctx, ids := t.Context(), id.NewSource(time.Now)
 	account := registration(ids, "a", "")
-	user := account.User.ID
+	user := account.ID
 	require.NoError(t, store.Create(ctx, account))
 	update := func(change users.ProfileChange) events.Event {
 		event := events.New(ids, events.UserChanged{UserID: user})
