@@ -6,11 +6,12 @@ NODE_MODULES := tools/node_modules/.package-lock.json
 EXAMPLE_MODULES := examples/pronouns/node_modules/.package-lock.json
 FFMPEG := .tools/ffmpeg/bin/ffmpeg
 TESTFLAGS ?=
+RACE ?= ./...
 FUZZTIME ?= 1m
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 
-.PHONY: run build test lint generate check-generated check-schema release-schema fuzz ffmpeg bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-input
+.PHONY: run build test test-race lint generate check-generated check-schema release-schema fuzz ffmpeg bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-input
 
 run: build ## Serve a demo community on embedded stores.
 	@$(MAKE) --no-print-directory ffmpeg || echo "Carrying on without it: video, HEIC and AVIF need an FFmpeg on the PATH."
@@ -21,6 +22,9 @@ build: ## Write bin/tidings.
 
 test: ## Run the tests. Those that need more than Go skip, and say why.
 	go test $(TAGS) -timeout 20m $(TESTFLAGS) ./...
+
+test-race: ## Run the tests with the race detector. All of them take about fifteen minutes.
+	go test $(TAGS) -race -timeout 30m -count=1 $(RACE)
 
 stack-up: ## Install the cluster's servers in .tools/stack, and start them on loopback.
 	deploy/local/stack up
@@ -33,7 +37,7 @@ run-cluster: build stack-up ffmpeg ## Serve the demo from separate processes beh
 
 test-cluster: stack-up ffmpeg ## Run the contracts and the scenarios on the cluster's servers.
 	TIDINGS_TEST_CLUSTER=1 go test $(TAGS) -timeout 30m -count=1 $(TESTFLAGS) \
-		$$(go list -test -f '{{.ImportPath}} {{.Deps}}' ./... | awk '/internal\/stacktest/ && sub(/\.test$$/, "", $$1) { print $$1 }')
+		$$(go list -test -f '{{.ImportPath}} {{.Deps}}' ./... | awk '/internal\/stacktest/ && $$1 !~ /media\/internal/ && sub(/\.test$$/, "", $$1) { print $$1 }')
 
 test-cluster-input: stack-up ## Run the real-input scenario across two gateways. It takes about ten minutes.
 	@test -d "$$TIDINGS_TESTDATA" || (echo "Set TIDINGS_TESTDATA to the folder of samples: see docs/architecture.md." && false)

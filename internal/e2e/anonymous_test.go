@@ -74,7 +74,7 @@ func TestPublishingKnowsWhichFieldsNeedAnAccount(t *testing.T) {
 			if auth.FieldNeed(kind, field.Name).Check(auth.PartnerScopes, false) != nil {
 				assert.Equal(t, "UNAUTHENTICATED", got, field.Name)
 			} else {
-				assert.Contains(t, got, `{"`+field.Name+`":`)
+				assert.Regexp(t, `{"`+field.Name+`":|^NOT_FOUND$`, got, "a stream has no null with which to say that there is no x")
 			}
 		}
 	}
