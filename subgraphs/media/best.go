@@ -85,7 +85,11 @@ func bestStill(files []File, d device.Device) (File, bool) {
 	if transparent := keep(files, func(f File) bool { return f.Alpha }); len(transparent) > 0 {
 		files = transparent
 	}
-	return slices.MinFunc(n.wideEnough(files), byWeight), true
+	// A JPEG that is lighter than the WebP of its size is so by looking worse.
+	outdone := func(f File) bool {
+		return f.Format == device.JPEG && slices.ContainsFunc(files, func(other File) bool { return other.Format == device.WebP && other.Width == f.Width })
+	}
+	return slices.MinFunc(slices.DeleteFunc(n.wideEnough(files), outdone), byWeight), true
 }
 
 func autoplays(files []File, d device.Device) bool {

@@ -30,6 +30,7 @@ func TestBest(t *testing.T) {
 		photo   = files(false, weights{device.WebP: 100, device.JPEG: 150}, 160, 360, 720, 1080, 1920)
 		small   = files(false, weights{device.WebP: 100, device.JPEG: 150}, 160, 300)
 		noisy   = files(false, weights{device.WebP: 300, device.JPEG: 2000}, 160, 360, 720)
+		coarse  = files(false, weights{device.WebP: 100, device.JPEG: 90}, 160, 360, 720)
 		sticker = files(true, weights{device.WebP: 200, device.JPEG: 150, device.PNG: 2000}, 160, 360, 720)
 
 		modern = []device.Format{device.AVIF, device.WebP, device.JPEG, device.PNG}
@@ -51,6 +52,7 @@ func TestBest(t *testing.T) {
 		"an unknown device gets JPEG":               {photo, device.Device{}, "720.jpeg"},
 		"or PNG, to keep transparency":              {sticker, device.Device{}, "720.png"},
 		"the lightest declared format wins":         {photo, only(modern...), "720.webp"},
+		"but not a JPEG that is just coarser":       {coarse, only(modern...), "720.webp"},
 		"transparency wins over weight":             {sticker, only(modern...), "720.webp"},
 		"but never over what was declared":          {sticker, only(device.JPEG), "720.jpeg"},
 		"no format in common":                       {photo, only(device.AVIF, device.PNG), ""},
