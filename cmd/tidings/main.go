@@ -40,8 +40,7 @@ type commands struct {
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)           // A second signal ends the process at once.
-	slog.SetLogLoggerLevel(slog.LevelWarn) // The OAuth library tells the default logger of every route.
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 	if len(os.Args) == 1 {
 		os.Args = append(os.Args, "--help")
 	}
@@ -61,7 +60,10 @@ func shortenHelp(k *kong.Kong) error {
 }
 
 func options(level slog.Level) app.Options {
-	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
-	slog.SetDefault(log) // The OAuth library can be given no other.
-	return app.Options{Log: log, Out: os.Stdout, Now: time.Now}
+	logger := func(least slog.Level) *slog.Logger {
+		return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: least}))
+	}
+	// The OAuth library can be given no other logger, and below this level only lists its routes.
+	slog.SetDefault(logger(max(level, slog.LevelWarn)))
+	return app.Options{Log: logger(level), Out: os.Stdout, Now: time.Now}
 }
