@@ -10,12 +10,13 @@ import (
 	"math"
 	"strconv"
 	"sync/atomic"
+	"time"
+
 	"tidings/internal/device"
 	"tidings/internal/id"
 	"tidings/internal/page"
 	"tidings/internal/scalar"
 	"tidings/subgraphs/feed"
-	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/introspection"
@@ -297,9 +298,7 @@ enum MediaFormat @goModel(model: "tidings/internal/device.Format") {
   HLS
 }
 `, BuiltIn: false},
-	{Name: "../../subgraphs/feed/schema.graphqls", Input: `type Query {
-  "A post. Null if it does not exist or the viewer may not see it."
-  post(id: ID!): Post @cacheControl(maxAge: 60)
+	{Name: "../../subgraphs/feed/feeds.graphqls", Input: `extend type Query {
   """
   The viewer's own posts, with the posts and reposts of the accounts that they follow, newest
   first. A reply is there if the viewer also follows, or is, the account that it answers. A page
@@ -308,11 +307,68 @@ enum MediaFormat @goModel(model: "tidings/internal/device.Format") {
   homeFeed(first: Int, after: String, last: Int, before: String): FeedConnection @cacheControl(maxAge: 0, scope: PRIVATE)
 }
 
-type Mutation {
-  "Publishes a post."
-  createPost(input: CreatePostInput!): PostPayload
-  "Deletes one of the viewer's posts, with its media. Safe to repeat."
-  deletePost(id: ID!): DeletePayload
+"Live changes, over WebSocket or server-sent events."
+type Subscription {
+  """
+  Changes to the viewer's home feed: all after the given cursor, or from now on. The cursor is a
+  ` + "`" + `FeedConnection.liveCursor` + "`" + ` or a ` + "`" + `FeedEvent.cursor` + "`" + `.
+  """
+  homeFeedEvents(after: String): FeedEvent!
+}
+
+"A post in a feed. It is there once, however many accounts repost it."
+type FeedItem @goModel(model: "tidings/subgraphs/feed.Item") @cacheControl(maxAge: 0, scope: PRIVATE) {
+  "Never the post's own id, or client caches would merge the two."
+  id: ID!
+  "The post."
+  post: Post!
+  "The latest account that the viewer follows to repost it."
+  repostedBy: User @goField(forceResolver: true)
+}
+
+"A page of a feed."
+type FeedConnection {
+  "The items on this page, newest first."
+  edges: [FeedEdge!]!
+  "Where the page stands."
+  pageInfo: PageInfo!
+  "Subscribe from here to miss nothing that came after this page."
+  liveCursor: String!
+}
+
+"An item in a feed."
+type FeedEdge @cacheControl(maxAge: 0, scope: PRIVATE) {
+  "Its place in the feed."
+  cursor: String!
+  "The item."
+  node: FeedItem
+}
+
+"A change to a feed. Apply it by ` + "`" + `itemId` + "`" + `: it may repeat what a page or an earlier event has shown."
+type FeedEvent @goModel(model: "tidings/subgraphs/feed.Event") {
+  "Subscribe from here to get what came after this event."
+  cursor: String!
+  "What happened."
+  kind: FeedEventKind!
+  "Null for GAP."
+  itemId: ID
+  "The item as it is when the event is sent. Null for REMOVED and GAP."
+  item: FeedItem
+}
+
+"What a feed event asks of a client."
+enum FeedEventKind @goModel(model: "tidings/subgraphs/feed.EventKind") {
+  "Put the item at the top, moving it there if it is already shown."
+  ADDED
+  "Replace the item, if it is shown."
+  UPDATED
+  "Take the item out, if it is shown."
+  REMOVED
+  "The cursor is too old to replay: fetch the feed again."
+  GAP
+}
+`, BuiltIn: false},
+	{Name: "../../subgraphs/feed/reactions.graphqls", Input: `extend type Mutation {
   "Likes a post. Safe to repeat."
   like(postId: ID!): PostPayload
   "Takes a like back, even from a post that the viewer can no longer see. Safe to repeat."
@@ -323,13 +379,31 @@ type Mutation {
   undoRepost(postId: ID!): PostPayload
 }
 
-"Live changes, over WebSocket or server-sent events."
-type Subscription {
-  """
-  Changes to the viewer's home feed: all after the given cursor, or from now on. The cursor is a
-  ` + "`" + `FeedConnection.liveCursor` + "`" + ` or a ` + "`" + `FeedEvent.cursor` + "`" + `.
-  """
-  homeFeedEvents(after: String): FeedEvent!
+extend type Post {
+  "The accounts that like it, latest first."
+  likedBy(first: Int = 20, after: String): UserConnection @goField(forceResolver: true)
+  "How many accounts like it."
+  likeCount: Int!
+  "How many accounts have reposted it."
+  repostCount: Int!
+  "How many public posts answer it. Others are not counted, since that would give them away."
+  replyCount: Int!
+  "Whether the viewer likes it."
+  viewerLiked: Boolean! @cacheControl(maxAge: 0, scope: PRIVATE)
+  "Whether the viewer has reposted it."
+  viewerReposted: Boolean! @cacheControl(maxAge: 0, scope: PRIVATE)
+}
+`, BuiltIn: false},
+	{Name: "../../subgraphs/feed/schema.graphqls", Input: `type Query {
+  "A post. Null if it does not exist or the viewer may not see it."
+  post(id: ID!): Post @cacheControl(maxAge: 60)
+}
+
+type Mutation {
+  "Publishes a post."
+  createPost(input: CreatePostInput!): PostPayload
+  "Deletes one of the viewer's posts, with its media. Safe to repeat."
+  deletePost(id: ID!): DeletePayload
 }
 
 "Something that an account has published."
@@ -358,18 +432,6 @@ type Post @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidin
   quote: Post @goField(forceResolver: true)
   "The posts that answer it, newest first."
   replies(first: Int = 20, after: String): PostConnection @goField(forceResolver: true)
-  "The accounts that like it, latest first."
-  likedBy(first: Int = 20, after: String): UserConnection @goField(forceResolver: true)
-  "How many accounts like it."
-  likeCount: Int!
-  "How many accounts have reposted it."
-  repostCount: Int!
-  "How many public posts answer it. Others are not counted, since that would give them away."
-  replyCount: Int!
-  "Whether the viewer likes it."
-  viewerLiked: Boolean! @cacheControl(maxAge: 0, scope: PRIVATE)
-  "Whether the viewer has reposted it."
-  viewerReposted: Boolean! @cacheControl(maxAge: 0, scope: PRIVATE)
 }
 
 "Who may see a post, besides its author. A block in either direction hides it whatever this says."
@@ -424,58 +486,6 @@ type PostEdge @shareable @cacheControl(inheritMaxAge: true) {
   cursor: String!
   "The post."
   node: Post
-}
-
-"A post in a feed. It is there once, however many accounts repost it."
-type FeedItem @goModel(model: "tidings/subgraphs/feed.Item") @cacheControl(maxAge: 0, scope: PRIVATE) {
-  "Never the post's own id, or client caches would merge the two."
-  id: ID!
-  "The post."
-  post: Post!
-  "The latest account that the viewer follows to repost it."
-  repostedBy: User @goField(forceResolver: true)
-}
-
-"A page of a feed."
-type FeedConnection {
-  "The items on this page, newest first."
-  edges: [FeedEdge!]!
-  "Where the page stands."
-  pageInfo: PageInfo!
-  "Subscribe from here to miss nothing that came after this page."
-  liveCursor: String!
-}
-
-"An item in a feed."
-type FeedEdge @cacheControl(maxAge: 0, scope: PRIVATE) {
-  "Its place in the feed."
-  cursor: String!
-  "The item."
-  node: FeedItem
-}
-
-"A change to a feed. Apply it by ` + "`" + `itemId` + "`" + `: it may repeat what a page or an earlier event has shown."
-type FeedEvent @goModel(model: "tidings/subgraphs/feed.Event") {
-  "Subscribe from here to get what came after this event."
-  cursor: String!
-  "What happened."
-  kind: FeedEventKind!
-  "Null for GAP."
-  itemId: ID
-  "The item as it is when the event is sent. Null for REMOVED and GAP."
-  item: FeedItem
-}
-
-"What a feed event asks of a client."
-enum FeedEventKind @goModel(model: "tidings/subgraphs/feed.EventKind") {
-  "Put the item at the top, moving it there if it is already shown."
-  ADDED
-  "Replace the item, if it is shown."
-  UPDATED
-  "Take the item out, if it is shown."
-  REMOVED
-  "The cursor is too old to replay: fetch the feed again."
-  GAP
 }
 
 type User @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidings/subgraphs/feed.Account") {

@@ -7,6 +7,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"tidings/internal/auth"
+	"tidings/internal/config"
 	"tidings/internal/events"
 	"tidings/internal/id"
 	"tidings/internal/secrets"
@@ -43,25 +44,20 @@ type services struct {
 	notifications *notifications.Service
 }
 
+// lateUsers stands in for the users service until that has been made.
+type lateUsers struct{ *users.Service }
+
 func (a *App) link() *services {
 	st, cfg, ids := a.stores, a.config, id.NewSource(a.Now)
 	// Services ask one another in circles. These stand in for ones that are made further down.
-	accounts, uploads := new(struct{ *users.Service }), new(struct{ *media.Service })
+	accounts, uploads := new(lateUsers), new(struct{ *media.Service })
 	var erasures *personal.Service
 	standing := standings{accounts}
 
 	tokens := auth.NewTokens(a.secrets.Key(secrets.AccessTokens), cfg.Auth.TokenLifetime, a.Now)
-	graph := social.New(social.Deps{Store: st.social, Directory: accounts, Absentees: standing.absent, IDs: ids})
+	graph := a.linkSocial(accounts, ids)
 	accounts.Service = a.linkUsers(graph, uploads, tokens, ids)
-	posts := feed.New(feed.Deps{
-		Store: st.feed, TakeDowns: st.feed.(feed.TakeDownStore), Changes: st.changes, Timelines: st.timelines,
-		Graph: graph, Directory: accounts, Absentees: standing.absent, Uploads: uploads,
-		Bus: st.bus, IDs: ids, Now: a.Now, Log: a.Log,
-		Settings: feed.Settings{
-			PushLimit: cfg.Feed.PushLimit, TimelineLength: cfg.Feed.TimelineLength,
-			ReplayAge: cfg.Feed.ReplayAge, ReplayEvents: cfg.Feed.ReplayEvents,
-		},
-	})
+	posts := a.linkFeed(graph, accounts, uploads, ids)
 	uploads.Service = a.linkMedia(media.Deps{Posts: posts, Avatars: accounts, Devices: accounts, Absentees: standing.absent, Staff: standing.staff, IDs: ids})
 	s := &services{
 		users: accounts.Service, social: graph, media: uploads.Service, feed: posts, tokens: tokens,
@@ -96,5 +92,9 @@ func (s *services) schemas() map[string]graphql.ExecutableSchema {
 }
 
 func (s *services) consumers() []events.Consumer {
-	return slices.Concat(s.users.Consumers(), s.personalConsumers(), s.feed.Consumers(), s.media.Consumers(), s.search.Consumers(), s.notifications.Consumers())
+	return slices.Concat(s.users.Consumers(), s.personalConsumers(), s.social.Consumers(), s.feed.Consumers(), s.media.Consumers(), s.search.Consumers(), s.notifications.Consumers())
+}
+
+func feedSettings(cfg config.Feed) feed.Settings {
+	return feed.Settings{PushLimit: cfg.PushLimit, TimelineLength: cfg.TimelineLength, ReplayAge: cfg.ReplayAge, ReplayEvents: cfg.ReplayEvents}
 }

@@ -19,18 +19,25 @@ func FieldNeed(kind, field string) Need {
 		return Need{field, AllScopes, false}
 	}
 	switch kind + " " + field {
-	case "query me", "query user", "query post", "query media", "query node", "query suggestedUsers", "query signUps", "subscription mediaProgress":
+	case "query me", "query user", "query post", "query media", "query node", "query suggestedUsers", "query signUps", "subscription mediaProgress",
+		"query profileFeed", "query tagFeed", "query publicFeed":
 		return Need{field, ScopeRead, false}
 	case "query searchPosts", "query searchUsers":
 		return Need{field, PartnerScopes, false}
-	case "query homeFeed", "query blockedUsers", "subscription homeFeedEvents":
+	case "query homeFeed", "query blockedUsers", "subscription homeFeedEvents", "query listFeed", "query bookmarks",
+		"query followRequests", "query sentFollowRequests", "query mutedUsers", "query followedTags", "query mutedWords",
+		"query lists", "query list", "query exportAccounts":
 		return Need{field, ScopeRead, true}
 	case "query notifications", "mutation markNotificationsRead":
 		return Need{field, ScopeNotifications, true}
 	case "mutation createPost", "mutation deletePost", "mutation like", "mutation unlike", "mutation repost", "mutation undoRepost",
-		"mutation updateMedia", "mutation updateProfile":
+		"mutation editPost", "mutation vote", "mutation react", "mutation unreact", "mutation bookmark", "mutation unbookmark",
+		"mutation pinPost", "mutation unpinPost", "mutation markFeedRead", "mutation updateMedia", "mutation updateProfile":
 		return Need{field, ScopeWrite, true}
-	case "mutation follow", "mutation unfollow", "mutation block", "mutation unblock":
+	case "mutation follow", "mutation unfollow", "mutation block", "mutation unblock", "mutation mute", "mutation unmute",
+		"mutation acceptFollowRequest", "mutation rejectFollowRequest", "mutation removeFollower", "mutation importAccounts",
+		"mutation followTag", "mutation unfollowTag", "mutation muteWord", "mutation unmuteWord",
+		"mutation createList", "mutation renameList", "mutation deleteList", "mutation addToList", "mutation removeFromList":
 		return Need{field, ScopeFollow, true}
 	case "query session":
 		return Need{field, AllScopes, false}

@@ -25,6 +25,8 @@ const (
 	Invitation   Kind = "inv"
 	Media        Kind = "med"
 	Post         Kind = "pst"
+	List         Kind = "lst"
+	Channel      Kind = "chn"
 	FeedItem     Kind = "itm"
 	Notification Kind = "ntf"
 	Event        Kind = "evt"

@@ -14,6 +14,12 @@ type Relation struct {
 	FollowedBy bool
 	Blocking   bool
 	BlockedBy  bool
+	// A request to follow awaits an answer.
+	Requested, RequestedBy bool
+	// Muting keeps the account out of the viewer's feeds and notifications, and MutingReposts only its reposts.
+	Muting, MutingReposts bool
+	// Private is the same for every viewer: the account approves its followers, and only they see its posts.
+	Private bool
 	// Absent is the same for every viewer: the account is suspended, is being deleted or does not exist.
 	Absent bool
 }
@@ -28,8 +34,8 @@ func (r Relation) Severed() bool { return r.Absent || r.Blocked() }
 // can reach it while it is there, or they could not undo the block.
 func (r Relation) Reachable() bool { return !r.Absent && (r.Blocking || !r.BlockedBy) }
 
-// Reader tells how a viewer stands to other accounts. It leaves out strangers who are not absent,
-// and an anonymous viewer, the empty ID, is a stranger to all.
+// Reader tells how a viewer stands to other accounts. It leaves out strangers who are neither absent
+// nor private, and an anonymous viewer, the empty ID, is a stranger to all.
 type Reader interface {
 	Relations(ctx context.Context, viewer id.ID, others []id.ID) (map[id.ID]Relation, error)
 }

@@ -51,3 +51,5 @@ type item struct{}
 func (item) RepostedBy(ctx context.Context, i *feed.Item) (*feed.Account, error) {
 	return loaders.Load(ctx, i, "repostedBy", func(i *feed.Item) id.ID { return i.ReposterID }, loaders.Objects(references))
 }
+
+func (r *root) FeedItem() graph.FeedItemResolver { return item{} }

@@ -40,22 +40,6 @@ func (m mutation) DeletePost(ctx context.Context, postID id.ID) (*graph.DeletePa
 	return &graph.DeletePayload{DeletedID: postID}, m.service.Delete(ctx, auth.From(ctx), postID)
 }
 
-func (m mutation) Like(ctx context.Context, postID id.ID) (*graph.PostPayload, error) {
-	return payload(m.service.React(ctx, auth.From(ctx), feed.Like, postID))
-}
-
-func (m mutation) Unlike(ctx context.Context, postID id.ID) (*graph.PostPayload, error) {
-	return payload(m.service.Withdraw(ctx, auth.From(ctx), feed.Like, postID))
-}
-
-func (m mutation) Repost(ctx context.Context, postID id.ID) (*graph.PostPayload, error) {
-	return payload(m.service.React(ctx, auth.From(ctx), feed.Repost, postID))
-}
-
-func (m mutation) UndoRepost(ctx context.Context, postID id.ID) (*graph.PostPayload, error) {
-	return payload(m.service.Withdraw(ctx, auth.From(ctx), feed.Repost, postID))
-}
-
 func payload(p *feed.Post, err error) (*graph.PostPayload, error) {
 	return &graph.PostPayload{Post: p}, err
 }

@@ -52,13 +52,6 @@ func (r post) Replies(ctx context.Context, p *feed.Post, first *int, after *stri
 	return postConnection(replies), err
 }
 
-func (r post) LikedBy(ctx context.Context, p *feed.Post, first *int, after *string) (*graph.UserConnection, error) {
-	likers, err := loaders.List(ctx, p, postID, "likers", first, after, r.service.Likers)
-	return &graph.UserConnection{PageInfo: &likers.Info, Edges: page.Edges(likers, func(cursor string, node *feed.Account) *graph.UserEdge {
-		return &graph.UserEdge{Cursor: cursor, Node: node}
-	})}, err
-}
-
 func postConnection(p page.Page[*feed.Post]) *graph.PostConnection {
 	return &graph.PostConnection{PageInfo: &p.Info, Edges: page.Edges(p, func(cursor string, node *feed.Post) *graph.PostEdge {
 		return &graph.PostEdge{Cursor: cursor, Node: node}

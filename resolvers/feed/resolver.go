@@ -24,7 +24,6 @@ func (r *root) Mutation() graph.MutationResolver         { return mutation{r} }
 func (r *root) Subscription() graph.SubscriptionResolver { return subscription{r} }
 func (r *root) Entity() graph.EntityResolver             { return entity{r} }
 func (r *root) Post() graph.PostResolver                 { return post{r} }
-func (r *root) FeedItem() graph.FeedItemResolver         { return item{} }
 func (r *root) User() graph.UserResolver                 { return user{r} }
 
 type query struct{ *root }

@@ -24,11 +24,6 @@ type exportedPost struct {
 	ReplyCount  int        `json:"replyCount"`
 }
 
-type exportedReaction struct {
-	PostID    id.ID     `json:"postId"`
-	CreatedAt time.Time `json:"createdAt"`
-}
-
 // Export writes the viewer's posts and reactions. Of others' posts it gives only the IDs that the viewer named.
 func (s *Service) Export(ctx context.Context, viewer auth.Viewer, w *archive.Writer) error {
 	err := archive.List(w, "posts.json", archive.Pages(
@@ -47,20 +42,5 @@ func (s *Service) Export(ctx context.Context, viewer auth.Viewer, w *archive.Wri
 	if err != nil {
 		return err
 	}
-	if err := archive.List(w, "likes.json", s.given(ctx, viewer.UserID, Like)); err != nil {
-		return err
-	}
-	return archive.List(w, "reposts.json", s.given(ctx, viewer.UserID, Repost))
-}
-
-func (s *Service) given(ctx context.Context, account id.ID, kind ReactionKind) archive.Reader[exportedReaction] {
-	return func(after string) (records []exportedReaction, next string, _ error) {
-		reactions, err := s.deps.Store.ReactionsBy(ctx, page.Query{Owner: account, After: after, Limit: page.MaxSize})
-		for _, r := range reactions {
-			if next = r.Position; r.Active && r.Kind == kind {
-				records = append(records, exportedReaction{r.PostID, id.Of(id.Event, r.Position).Time()})
-			}
-		}
-		return records, next, err
-	}
+	return s.exportReactions(ctx, viewer, w)
 }

@@ -10,30 +10,25 @@ import (
 // Post is something that an account has published. A deleted one loses its text and hashtags and
 // keeps the rest, so that only those who could see it are told that it has gone.
 type Post struct {
-	ID         id.ID
-	AuthorID   id.ID
-	Text       string
-	Visibility Visibility
-	Hashtags   []string
-	MentionIDs []id.ID
-	MediaIDs   []id.ID
-	ReplyTo    Reference
-	Quote      Reference
-	Deleted    bool
-	TakenDown  bool
-	Version    int64
-	Tally      // Filled in for a viewer, and not stored with the post.
+	ID             id.ID
+	AuthorID       id.ID
+	Text           string
+	ContentWarning string
+	Visibility     Visibility
+	Hashtags       []string
+	MentionIDs     []id.ID
+	MediaIDs       []id.ID
+	ReplyTo        Reference
+	Quote          Reference
+	Deleted        bool
+	TakenDown      bool
+	Version        int64
+	Tally          // Filled in for a viewer, and not stored with the post.
 }
 
 // Reference points at another post. The zero Reference points at none.
 type Reference struct {
 	PostID, AuthorID id.ID
-}
-
-// Tally is the response to a post, as one viewer sees it.
-type Tally struct {
-	LikeCount, RepostCount, ReplyCount int
-	ViewerLiked, ViewerReposted        bool
 }
 
 // CreatedAt returns when the post was published.
@@ -45,7 +40,7 @@ func (Post) IsEntity() {}
 func (p *Post) changed() events.PostChanged {
 	return events.PostChanged{
 		PostID: p.ID, AuthorID: p.AuthorID, Deleted: p.Deleted, MentionIDs: p.MentionIDs, MediaIDs: p.MediaIDs,
-		ReplyToAuthorID: p.ReplyTo.AuthorID, QuoteAuthorID: p.Quote.AuthorID,
+		ReplyToAuthorID: p.ReplyTo.AuthorID, QuoteAuthorID: p.Quote.AuthorID, Channels: p.Channels(),
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"tidings/internal/events"
 	"tidings/internal/fault"
 	"tidings/internal/id"
+	"tidings/internal/page"
 )
 
 // React has the viewer like or repost a post.
@@ -54,4 +55,12 @@ func (s *Service) reacted(kind ReactionKind, reaction events.Reaction) events.Ev
 		return events.New(s.deps.IDs, events.RepostChanged(reaction))
 	}
 	return events.New(s.deps.IDs, events.LikeChanged(reaction))
+}
+
+// Likers returns a page of the accounts that like each post. The caller has checked that the viewer may see those.
+func (s *Service) Likers(ctx context.Context, viewer auth.Viewer, posts []id.ID, request page.Request) (map[id.ID]page.Page[*Account], error) {
+	likers := func(ctx context.Context, queries []page.Query) ([][]page.Entry, error) {
+		return s.deps.Store.Reactors(ctx, Like, queries)
+	}
+	return page.FillEach(ctx, posts, request, likers, page.For(viewer, s.Accounts))
 }

@@ -56,14 +56,6 @@ func (s *Service) Replies(ctx context.Context, viewer auth.Viewer, posts []id.ID
 	return page.FillEach(ctx, posts, request, s.deps.Store.Replies, page.For(viewer, s.Posts))
 }
 
-// Likers returns a page of the accounts that like each post. The caller has checked that the viewer may see those.
-func (s *Service) Likers(ctx context.Context, viewer auth.Viewer, posts []id.ID, request page.Request) (map[id.ID]page.Page[*Account], error) {
-	likers := func(ctx context.Context, queries []page.Query) ([][]page.Entry, error) {
-		return s.deps.Store.Reactors(ctx, Like, queries)
-	}
-	return page.FillEach(ctx, posts, request, likers, page.For(viewer, s.Accounts))
-}
-
 // Accounts returns the accounts that may appear in the viewer's lists.
 func (s *Service) Accounts(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]*Account, error) {
 	listed, err := relation.Listable(s.deps.Graph, viewer.UserID)(ctx, ids)

@@ -90,3 +90,9 @@ func (w Window) Below(after string, limit int) *Window {
 	w.Entries = slices.Clone(w.Entries[start:min(start+limit, len(w.Entries))])
 	return &w
 }
+
+// Dropper is the part of Timelines that erases.
+type Dropper interface {
+	// Drop forgets the readers' timelines.
+	Drop(ctx context.Context, readers []id.ID) error
+}

@@ -4,8 +4,10 @@ package social
 import (
 	"context"
 	"maps"
+	"time"
 
 	"tidings/internal/auth"
+	"tidings/internal/events"
 	"tidings/internal/id"
 	"tidings/internal/page"
 	"tidings/internal/relation"
@@ -31,6 +33,7 @@ type Deps struct {
 	Directory Directory
 	Absentees relation.Absentees
 	IDs       *id.Source
+	Now       func() time.Time
 }
 
 // Service holds the rules of the graph.
@@ -121,3 +124,6 @@ func (s *Service) Audience(ctx context.Context, account id.ID, limit int) ([]id.
 	}
 	return page.IDs(lists[0]), nil
 }
+
+// Consumers returns the handlers of other subgraphs' events.
+func (s *Service) Consumers() []events.Consumer { return nil }

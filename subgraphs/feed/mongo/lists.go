@@ -80,8 +80,3 @@ func (s *Store) PostsBy(ctx context.Context, queries []page.Query) ([][]page.Ent
 func (s *Store) Replies(ctx context.Context, queries []page.Query) ([][]page.Entry, error) {
 	return s.pages(ctx, replies, queries)
 }
-
-// Reactors implements feed.Store.
-func (s *Store) Reactors(ctx context.Context, kind feed.ReactionKind, queries []page.Query) ([][]page.Entry, error) {
-	return s.pages(ctx, list(kind), queries)
-}

@@ -7,6 +7,7 @@ import (
 
 	"tidings/internal/events"
 	"tidings/internal/mongodb"
+	"tidings/internal/page"
 	"tidings/subgraphs/feed"
 )
 
@@ -49,4 +50,9 @@ func (s *Store) Withdraw(ctx context.Context, r feed.Reaction, event events.Even
 		return []events.Event{event.At(before.Version + 1)}, err
 	})
 	return given, err
+}
+
+// Reactors implements feed.Store.
+func (s *Store) Reactors(ctx context.Context, kind feed.ReactionKind, queries []page.Query) ([][]page.Entry, error) {
+	return s.pages(ctx, list(kind), queries)
 }

@@ -1,35 +1,12 @@
 package sqlite
 
 import (
-	"cmp"
 	"context"
 
 	"tidings/internal/id"
-	"tidings/internal/page"
 	"tidings/internal/sqlitedb"
 	"tidings/subgraphs/feed"
 )
-
-const (
-	selectGiven = "SELECT kind, post_id, user_id, position, active FROM reactions "
-	// The rows stay, since the highest is the log's head.
-	blankChanges = "UPDATE changes SET key = 'erased/' || sequence, actor_id = '', post_id = '' WHERE actor_id = ?1"
-)
-
-func givenFields(g *feed.Given) []any {
-	return []any{&g.Kind, &g.PostID, &g.UserID, &g.Position, &g.Active}
-}
-
-// ReactionsBy implements feed.PersonalStore.
-func (s *Store) ReactionsBy(ctx context.Context, query page.Query) ([]feed.Given, error) {
-	return sqlitedb.All(ctx, s.db, givenFields, selectGiven+"WHERE user_id = ? AND position < ? ORDER BY position DESC LIMIT ?",
-		query.Owner, cmp.Or(query.After, abovePositions), query.Limit)
-}
-
-// ReactionsTo implements feed.PersonalStore.
-func (s *Store) ReactionsTo(ctx context.Context, posts []id.ID, limit int) ([]feed.Given, error) {
-	return sqlitedb.All(ctx, s.db, givenFields, selectGiven+"WHERE post_id IN (SELECT value FROM json_each(?)) LIMIT ?", sqlitedb.JSON(&posts), limit)
-}
 
 // Authored implements feed.PersonalStore.
 func (s *Store) Authored(ctx context.Context, account id.ID, limit int) ([]id.ID, error) {
@@ -46,23 +23,6 @@ func (s *Store) Referring(ctx context.Context, account id.ID, limit int) ([]id.I
 		UNION ALL SELECT id FROM posts INDEXED BY posts_mentioning WHERE mention_ids != '[]' AND instr(mention_ids, json_quote(?1))
 		LIMIT ?2`, account, limit)
 	return id.Unique(posts), err
-}
-
-// EraseReactions implements feed.PersonalStore.
-func (s *Store) EraseReactions(ctx context.Context, reactions []feed.Given) error {
-	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
-		for _, r := range reactions {
-			was, _, err := sqlitedb.One(ctx, tx, func(g *feed.Given) []any { return []any{&g.Position, &g.Active} },
-				"DELETE FROM reactions WHERE post_id = ? AND kind = ? AND user_id = ? RETURNING position, active", r.PostID, r.Kind, r.UserID)
-			if was.Active {
-				err = cmp.Or(count(tx, r.PostID, string(r.Kind), false), setActivity(tx, r.UserID, page.Entry{Position: was.Position, ID: r.PostID}, false))
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }
 
 // Detach implements feed.PersonalStore.
@@ -95,23 +55,6 @@ func (s *Store) ErasePosts(ctx context.Context, ids []id.ID) error {
 			}
 		}
 		_, err = tx.Exec("DELETE FROM counts WHERE post_id IN (SELECT value FROM json_each(?))", sqlitedb.JSON(&ids))
-		return err
-	})
-}
-
-// EraseChanges implements feed.PersonalStore.
-func (s *Store) EraseChanges(ctx context.Context, actor, post id.ID) error {
-	_, err := s.db.Exec(ctx, blankChanges+" AND post_id = ?2", actor, post)
-	return err
-}
-
-// EraseAccount implements feed.PersonalStore. Idempotency keys have gone with their posts.
-func (s *Store) EraseAccount(ctx context.Context, account id.ID) error {
-	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
-		if _, err := tx.Exec(blankChanges, account); err != nil {
-			return err
-		}
-		_, err := tx.Exec("DELETE FROM pulled_accounts WHERE id = ?", account)
 		return err
 	})
 }
