@@ -1,6 +1,8 @@
 package feed
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"tidings/internal/events"
@@ -33,6 +35,11 @@ type Reference struct {
 
 // CreatedAt returns when the post was published.
 func (p *Post) CreatedAt() time.Time { return p.ID.Time() }
+
+// Words returns all that the author wrote, a part on each line.
+func (p *Post) Words() string {
+	return strings.Join(slices.DeleteFunc([]string{p.Text, p.ContentWarning}, func(part string) bool { return part == "" }), "\n")
+}
 
 // IsEntity marks a federation entity.
 func (Post) IsEntity() {}

@@ -32,10 +32,21 @@ type reference struct {
 	AuthorID id.ID `bson:"author,omitempty"`
 }
 
+func (p post) loaded() *feed.Post {
+	return &feed.Post{
+		ID: p.ID, AuthorID: p.AuthorID, Text: p.Text, Visibility: p.Visibility, Hashtags: p.Hashtags, MentionIDs: p.MentionIDs,
+		MediaIDs: p.MediaIDs, ReplyTo: feed.Reference(p.ReplyTo), Quote: feed.Reference(p.Quote),
+		Deleted: p.Deleted, TakenDown: p.TakenDown, Version: p.Version,
+	}
+}
+
 // entries returns the post's places in lists.
 func (p post) entries() []entry {
 	place := func(owner id.ID, l list) entry { return newEntry(owner, l, p.ID.Key(), p.ID) }
 	entries := []entry{place(p.AuthorID, authored), place(p.AuthorID, activity)}
+	for _, channel := range p.loaded().Channels() {
+		entries = append(entries, place(channel, activity))
+	}
 	if p.ReplyTo.PostID != "" {
 		entries = append(entries, place(p.ReplyTo.PostID, replies))
 		if p.Visibility == feed.Public {
@@ -70,12 +81,17 @@ func (s *Store) CreatePost(ctx context.Context, p *feed.Post, key string, event 
 // DeletePost implements feed.Store.
 func (s *Store) DeletePost(ctx context.Context, postID id.ID, event events.Event) error {
 	return s.Commit(ctx, func(ctx context.Context) ([]events.Event, error) {
-		deleted, found, err := s.posts.Modify(ctx, bson.M{"_id": postID, "deleted": false},
-			bson.M{"$set": bson.M{"deleted": true}, "$unset": bson.M{"text": "", "hashtags": ""}, "$inc": bson.M{"version": 1}})
+		before, found, err := s.posts.One(ctx, bson.M{"_id": postID, "deleted": false})
 		if !found {
 			return nil, err
 		}
-		return []events.Event{event.At(deleted.Version)}, s.unlist(ctx, deleted.entries()...)
+		err = s.posts.Update(ctx, mongodb.Update{Filter: bson.M{"_id": postID}, Change: bson.M{
+			"$set": bson.M{"deleted": true}, "$unset": bson.M{"text": "", "hashtags": ""}, "$inc": bson.M{"version": 1},
+		}})
+		if err != nil {
+			return nil, err
+		}
+		return []events.Event{event.At(before.Version + 1)}, s.unlist(ctx, before.entries()...)
 	})
 }
 
@@ -99,11 +115,7 @@ func (s *Store) Posts(ctx context.Context, ids []id.ID) ([]*feed.Post, error) {
 	stored, err := s.posts.Find(ctx, bson.M{"_id": mongodb.In(ids)})
 	posts := make([]*feed.Post, len(stored))
 	for i, p := range stored {
-		posts[i] = &feed.Post{
-			ID: p.ID, AuthorID: p.AuthorID, Text: p.Text, Visibility: p.Visibility, Hashtags: p.Hashtags, MentionIDs: p.MentionIDs,
-			MediaIDs: p.MediaIDs, ReplyTo: feed.Reference(p.ReplyTo), Quote: feed.Reference(p.Quote),
-			Deleted: p.Deleted, TakenDown: p.TakenDown, Version: p.Version,
-		}
+		posts[i] = p.loaded()
 	}
 	return posts, err
 }

@@ -17,6 +17,7 @@ type Store struct {
 	claims  mongodb.Collection[claim]
 	lists   mongodb.Collection[entry]
 	pulled  mongodb.Collection[pulledAccount]
+	markers mongodb.Collection[marker]
 	changes mongodb.Collection[change]
 	head    mongodb.Collection[logHead]
 	batches batcher
@@ -29,8 +30,9 @@ func New(db *mongodb.DB) *Store {
 		posts:   mongodb.Declare[post](db, "posts", mongodb.Index{"author"}),
 		claims:  mongodb.Declare[claim](db, "claims"),
 		lists:   mongodb.Declare[entry](db, listsName, mongodb.Index{"owner", "list", "active", "position", "member"}),
-		pulled:  mongodb.Declare[pulledAccount](db, "pulled"),
-		changes: mongodb.Declare[change](db, "changes", bySequence(), byActor()),
+		pulled:  mongodb.Declare[pulledAccount](db, "pulled", mongodb.Index{"account"}),
+		markers: mongodb.Declare[marker](db, "markers", mongodb.Index{"owner"}),
+		changes: mongodb.Declare[change](db, "changes", bySequence(), byActor(), mongodb.Index{"post"}),
 		head:    mongodb.Declare[logHead](db, "log"),
 	}
 	s.lists.Partial("version", mongodb.Index{"member", "position"})

@@ -71,16 +71,17 @@ func (s *Store) CreatePost(ctx context.Context, post *feed.Post, key string, eve
 // DeletePost implements feed.Store.
 func (s *Store) DeletePost(ctx context.Context, postID id.ID, event events.Event) error {
 	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
-		post, found, err := sqlitedb.One(ctx, tx, storedFields, `
-			UPDATE posts SET deleted = TRUE, text = '', hashtags = '[]', version = version + 1
-			WHERE id = ? AND NOT deleted RETURNING `+storedColumns, postID)
+		post, found, err := sqlitedb.One(ctx, tx, storedFields, "SELECT "+storedColumns+" FROM posts WHERE id = ? AND NOT deleted", postID)
 		if !found {
+			return err
+		}
+		if _, err := tx.Exec("UPDATE posts SET deleted = TRUE, text = '', hashtags = '[]', version = version + 1 WHERE id = ?", postID); err != nil {
 			return err
 		}
 		if err := listPost(tx, post, false); err != nil {
 			return err
 		}
-		return s.Record(tx, event.At(post.Version))
+		return s.Record(tx, event.At(post.Version+1))
 	})
 }
 
@@ -96,14 +97,19 @@ func (s *Store) SetTakenDown(ctx context.Context, post id.ID, down bool, event e
 	})
 }
 
-// listPost adds a post to its author's activity and its parent's count, or takes it out of them.
+// listPost adds a post to its author's and its channels' activity and to its parent's count, or takes it out of them.
 func listPost(tx *sqlitedb.Tx, post *feed.Post, listed bool) error {
 	if post.ReplyTo.PostID != "" && post.Visibility == feed.Public {
 		if err := count(tx, post.ReplyTo.PostID, "reply", listed); err != nil {
 			return err
 		}
 	}
-	return setActivity(tx, post.AuthorID, page.Entry{Position: post.ID.Key(), ID: post.ID}, listed)
+	for _, source := range append(post.Channels(), post.AuthorID) {
+		if err := setActivity(tx, source, page.Entry{Position: post.ID.Key(), ID: post.ID}, listed); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // PostByKey implements feed.Store.
