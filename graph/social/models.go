@@ -8,6 +8,46 @@ import (
 	"tidings/subgraphs/social"
 )
 
+// The result of deleting a list.
+type DeleteListPayload struct {
+	// The ID that was given.
+	DeletedID id.ID `json:"deletedId"`
+}
+
+type ListByIDsInput struct {
+	ID id.ID `json:"ID"`
+}
+
+// A page of lists.
+type ListConnection struct {
+	// The lists on this page.
+	Edges []*ListEdge `json:"edges"`
+	// Where the page stands.
+	PageInfo *page.Info `json:"pageInfo"`
+}
+
+// One of an account's lists.
+type ListEdge struct {
+	// Its place among them.
+	Cursor string `json:"cursor"`
+	// The list.
+	Node *social.List `json:"node,omitempty"`
+}
+
+// The result of a change to a list's members.
+type ListMemberPayload struct {
+	// The list as it now stands.
+	List *social.List `json:"list,omitempty"`
+	// The account, unless it is hidden from the viewer.
+	User *social.Account `json:"user,omitempty"`
+}
+
+// The result of a change to a list.
+type ListPayload struct {
+	// The list as it now stands.
+	List *social.List `json:"list,omitempty"`
+}
+
 type UserByIDsInput struct {
 	ID id.ID `json:"ID"`
 }
