@@ -282,11 +282,11 @@ type Notification @key(fields: "id") @entityResolver(multi: true) @goModel(model
   id: ID!
   "What the actors did."
   kind: NotificationKind!
-  "Who did it, the latest first, without accounts that the viewer blocks or is blocked by. At most 100."
+  "Who did it, the latest first, without accounts that the viewer mutes, blocks or is blocked by. At most 100."
   actors(first: Int = 3): [User] @cacheControl(maxAge: 0, scope: PRIVATE)
   "How many actors there are to show. Only the latest 1,000 are looked at, so it is never higher."
   actorCount: Int! @cacheControl(maxAge: 0, scope: PRIVATE)
-  "The post that was liked or reposted, or the reply, quote or mentioning post. Null for FOLLOW."
+  "The post that was liked or reposted, or the reply, quote or mentioning post. Null for FOLLOW, FOLLOW_REQUEST and FOLLOW_ACCEPTED."
   post: Post @cacheControl(maxAge: 0, scope: PRIVATE)
   "Whether it has been marked as read since its latest actor came."
   read: Boolean! @cacheControl(maxAge: 0, scope: PRIVATE)
@@ -298,6 +298,10 @@ type Notification @key(fields: "id") @entityResolver(multi: true) @goModel(model
 enum NotificationKind @goModel(model: "tidings/subgraphs/notifications.Kind") {
   "Someone followed the viewer. Each follower is a notification of its own."
   FOLLOW
+  "Someone asked to follow the viewer. It is gone once the request is answered or cancelled."
+  FOLLOW_REQUEST
+  "Someone accepted the viewer's request to follow them. It is shown while the viewer follows them."
+  FOLLOW_ACCEPTED
   "A post of the viewer's was liked."
   LIKE
   "A post of the viewer's was reposted."

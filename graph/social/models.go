@@ -6,12 +6,19 @@ import (
 	"tidings/internal/id"
 	"tidings/internal/page"
 	"tidings/subgraphs/social"
+	"time"
 )
 
 // The result of deleting a list.
 type DeleteListPayload struct {
 	// The ID that was given.
 	DeletedID id.ID `json:"deletedId"`
+}
+
+// The viewer's hashtags after a change.
+type FollowedTagsPayload struct {
+	// As `Query.followedTags`.
+	FollowedTags []string `json:"followedTags"`
 }
 
 type ListByIDsInput struct {
@@ -46,6 +53,32 @@ type ListMemberPayload struct {
 type ListPayload struct {
 	// The list as it now stands.
 	List *social.List `json:"list,omitempty"`
+}
+
+// A page of the viewer's mutes.
+type MutedUserConnection struct {
+	// The mutes on this page.
+	Edges []*MutedUserEdge `json:"edges"`
+	// Where the page stands.
+	PageInfo *page.Info `json:"pageInfo"`
+}
+
+// An account that the viewer has muted.
+type MutedUserEdge struct {
+	// Its place in the list.
+	Cursor string `json:"cursor"`
+	// The account.
+	Node *social.Account `json:"node,omitempty"`
+	// When the mute lapses. Null if it does not.
+	Until *time.Time `json:"until,omitempty"`
+	// Whether only its reposts are muted.
+	RepostsOnly bool `json:"repostsOnly"`
+}
+
+// The viewer's muted words after a change.
+type MutedWordsPayload struct {
+	// As `Query.mutedWords`.
+	MutedWords []*social.Term `json:"mutedWords"`
 }
 
 type UserByIDsInput struct {

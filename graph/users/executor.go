@@ -103,6 +103,7 @@ type QueryResolver interface {
 }
 type UserResolver interface {
 	Avatar(ctx context.Context, obj *users.User) (*Media, error)
+
 	Email(ctx context.Context, obj *users.User) (*string, error)
 	EmailVerified(ctx context.Context, obj *users.User) (*bool, error)
 	TwoFactorEnabled(ctx context.Context, obj *users.User) (*bool, error)
@@ -749,6 +750,8 @@ type User implements Node @key(fields: "id") @entityResolver(multi: true) @goMod
   createdAt: DateTime!
   "The profile picture."
   avatar: Media
+  "Whether the account approves its followers. Only they see its posts, its followers, whom it follows and its friends."
+  private: Boolean!
 }
 
 "The account that a mutation changed or acted on."
@@ -777,6 +780,8 @@ input UpdateProfileInput {
   bio: String @goField(omittable: true)
   "A photo that the viewer has uploaded. It becomes public."
   avatarId: ID @goField(omittable: true)
+  "Whether the account approves its followers. Those that it has stay. Turning it off accepts every pending request. Null leaves it as it is."
+  private: Boolean
 }
 
 type Media implements Node @key(fields: "id", resolvable: false) {
@@ -1366,6 +1371,8 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_createdAt(ctx, field)
 	case "avatar":
 		return ec.fieldContext_User_avatar(ctx, field)
+	case "private":
+		return ec.fieldContext_User_private(ctx, field)
 	case "email":
 		return ec.fieldContext_User_email(ctx, field)
 	case "emailVerified":
@@ -6816,6 +6823,29 @@ func (ec *executionContext) fieldContext_User_avatar(_ context.Context, field gr
 	return fc, nil
 }
 
+func (ec *executionContext) _User_private(ctx context.Context, field graphql.CollectedField, obj *users.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_private(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Private, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_User_private(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _User_email(ctx context.Context, field graphql.CollectedField, obj *users.User) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8355,7 +8385,7 @@ func (ec *executionContext) unmarshalInputUpdateProfileInput(ctx context.Context
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"displayName", "bio", "avatarId"}
+	fieldsInOrder := [...]string{"displayName", "bio", "avatarId", "private"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -8383,6 +8413,13 @@ func (ec *executionContext) unmarshalInputUpdateProfileInput(ctx context.Context
 				return it, err
 			}
 			it.AvatarID = graphql.OmittableOf(data)
+		case "private":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("private"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Private = data
 		}
 	}
 	return it, nil
@@ -10351,6 +10388,11 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._User_avatar(ctx, field, obj)
 				})
+		case "private":
+			out.Values[i] = ec._User_private(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "email":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,

@@ -283,6 +283,8 @@ type UpdateProfileInput struct {
 	Bio graphql.Omittable[*string] `json:"bio,omitempty"`
 	// A photo that the viewer has uploaded. It becomes public.
 	AvatarID graphql.Omittable[*id.ID] `json:"avatarId,omitempty"`
+	// Whether the account approves its followers. Those that it has stay. Turning it off accepts every pending request. Null leaves it as it is.
+	Private *bool `json:"private,omitempty"`
 }
 
 type UserByIDsInput struct {

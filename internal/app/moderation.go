@@ -7,6 +7,7 @@ import (
 	"tidings/internal/device"
 	"tidings/internal/id"
 	"tidings/internal/mongodb"
+	"tidings/internal/relation"
 	"tidings/internal/sqlitedb"
 	"tidings/subgraphs/feed"
 	"tidings/subgraphs/media"
@@ -40,11 +41,24 @@ type standings struct {
 	}
 }
 
-func (s standings) absent(ctx context.Context, ids []id.ID) (map[id.ID]bool, error) {
+func (s standings) profiles(ctx context.Context, ids []id.ID) (map[id.ID]relation.Relation, error) {
 	found, err := s.accounts.Read(ctx, ids)
-	absent := map[id.ID]bool{}
+	profiles := map[id.ID]relation.Relation{}
 	for _, account := range ids {
-		if user := found[account]; user == nil || user.Standing != users.Active {
+		user := found[account]
+		absent, private := user == nil || user.Standing != users.Active, user != nil && user.Private
+		if absent || private {
+			profiles[account] = relation.Relation{Absent: absent, Private: private}
+		}
+	}
+	return profiles, err
+}
+
+func (s standings) absent(ctx context.Context, ids []id.ID) (map[id.ID]bool, error) {
+	profiles, err := s.profiles(ctx, ids)
+	absent := map[id.ID]bool{}
+	for account, profile := range profiles {
+		if profile.Absent {
 			absent[account] = true
 		}
 	}

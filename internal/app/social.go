@@ -6,5 +6,5 @@ import (
 )
 
 func (a *App) linkSocial(accounts *lateUsers, ids *id.Source) *social.Service {
-	return social.New(social.Deps{Store: a.stores.social, Directory: accounts, Absentees: standings{accounts}.absent, IDs: ids, Now: a.Now})
+	return social.New(social.Deps{Store: a.stores.social, Directory: accounts, Profiles: standings{accounts}.profiles, IDs: ids, Now: a.Now})
 }

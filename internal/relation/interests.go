@@ -8,6 +8,6 @@ type Interests struct {
 	Version   int64 // It rises whenever the followees change.
 	// Muted and RepostsMuted leave out the mutes that have lapsed.
 	Muted, RepostsMuted []id.ID
-	Tags                []string // Followed hashtags, without the #.
-	Words               []string // Muted words and phrases.
+	Tags                []string // Followed hashtags, without the #, in text.Caseless form.
+	Words               []string // Muted words and phrases, in that form too.
 }

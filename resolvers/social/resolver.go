@@ -47,13 +47,28 @@ func (q query) SuggestedUsers(ctx context.Context, first *int) ([]*social.Sugges
 }
 
 func (q query) BlockedUsers(ctx context.Context, first *int, after *string) (*graph.UserConnection, error) {
-	request, err := page.List("blocked").Request(first, after)
+	return ownList(ctx, "blocked", first, after, q.service.Blocked)
+}
+
+func (q query) FollowRequests(ctx context.Context, first *int, after *string) (*graph.UserConnection, error) {
+	return ownList(ctx, "requests", first, after, q.service.Requests)
+}
+
+func (q query) SentFollowRequests(ctx context.Context, first *int, after *string) (*graph.UserConnection, error) {
+	return ownList(ctx, "sentRequests", first, after, q.service.SentRequests)
+}
+
+func ownList(
+	ctx context.Context, list page.List, first *int, after *string,
+	read func(context.Context, auth.Viewer, page.Request) (page.Page[*social.Account], error),
+) (*graph.UserConnection, error) {
+	request, err := list.Request(first, after)
 	if err != nil {
 		return nil, err
 	}
-	blocked, err := q.service.Blocked(ctx, auth.From(ctx), request)
-	loaders.Together(ctx, blocked.Nodes())
-	return connection(blocked), err
+	accounts, err := read(ctx, auth.From(ctx), request)
+	loaders.Together(ctx, accounts.Nodes())
+	return connection(accounts), err
 }
 
 func connection(p page.Page[*social.Account]) *graph.UserConnection {
@@ -70,6 +85,18 @@ func (m mutation) Follow(ctx context.Context, userID id.ID) (*graph.UserPayload,
 
 func (m mutation) Unfollow(ctx context.Context, userID id.ID) (*graph.UserPayload, error) {
 	return payload(m.service.Unfollow(ctx, auth.From(ctx), userID))
+}
+
+func (m mutation) AcceptFollowRequest(ctx context.Context, userID id.ID) (*graph.UserPayload, error) {
+	return payload(m.service.AcceptRequest(ctx, auth.From(ctx), userID))
+}
+
+func (m mutation) RejectFollowRequest(ctx context.Context, userID id.ID) (*graph.UserPayload, error) {
+	return payload(m.service.RejectRequest(ctx, auth.From(ctx), userID))
+}
+
+func (m mutation) RemoveFollower(ctx context.Context, userID id.ID) (*graph.UserPayload, error) {
+	return payload(m.service.RemoveFollower(ctx, auth.From(ctx), userID))
 }
 
 func (m mutation) Block(ctx context.Context, userID id.ID) (*graph.UserPayload, error) {

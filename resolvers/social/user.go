@@ -33,12 +33,34 @@ func (u user) Following(ctx context.Context, a *social.Account, first *int, afte
 	return connection(following), err
 }
 
+func (u user) Friends(ctx context.Context, a *social.Account, first *int, after *string) (*graph.UserConnection, error) {
+	friends, err := loaders.List(ctx, a, accountID, "friends", first, after, u.service.Friends)
+	return connection(friends), err
+}
+
+func (u user) FriendsInCommon(ctx context.Context, a *social.Account, first *int, after *string) (*graph.UserConnection, error) {
+	friends, err := loaders.List(ctx, a, accountID, "friendsInCommon", first, after, u.service.FriendsInCommon)
+	return connection(friends), err
+}
+
 func (user) ViewerFollows(_ context.Context, a *social.Account) (*bool, error) {
 	return &a.Relation.Following, nil
 }
 
 func (user) FollowsViewer(_ context.Context, a *social.Account) (*bool, error) {
 	return &a.Relation.FollowedBy, nil
+}
+
+func (user) ViewerIsFriend(_ context.Context, a *social.Account) (*bool, error) {
+	return new(a.Relation.Following && a.Relation.FollowedBy), nil
+}
+
+func (user) ViewerRequested(_ context.Context, a *social.Account) (*bool, error) {
+	return &a.Relation.Requested, nil
+}
+
+func (user) RequestedViewer(_ context.Context, a *social.Account) (*bool, error) {
+	return &a.Relation.RequestedBy, nil
 }
 
 func (user) ViewerBlocks(_ context.Context, a *social.Account) (*bool, error) {

@@ -20,6 +20,7 @@ func (m mutation) SignUp(ctx context.Context, input graph.SignUpInput) (*graph.A
 func (m mutation) UpdateProfile(ctx context.Context, input graph.UpdateProfileInput) (*graph.UserPayload, error) {
 	updated, err := m.Users.UpdateProfile(ctx, auth.From(ctx), users.ProfileChange{
 		DisplayName: scalar.Change(input.DisplayName), Bio: scalar.Change(input.Bio), AvatarID: scalar.Change(input.AvatarID),
+		Private: input.Private,
 	})
 	return &graph.UserPayload{User: updated}, err
 }

@@ -16,12 +16,14 @@ type Kind string
 
 // The kinds of notification.
 const (
-	Follow  Kind = "FOLLOW"
-	Like    Kind = "LIKE"
-	Repost  Kind = "REPOST"
-	Quote   Kind = "QUOTE"
-	Reply   Kind = "REPLY"
-	Mention Kind = "MENTION"
+	Follow         Kind = "FOLLOW"
+	FollowRequest  Kind = "FOLLOW_REQUEST"
+	FollowAccepted Kind = "FOLLOW_ACCEPTED"
+	Like           Kind = "LIKE"
+	Repost         Kind = "REPOST"
+	Quote          Kind = "QUOTE"
+	Reply          Kind = "REPLY"
+	Mention        Kind = "MENTION"
 )
 
 // Notification is a group of acts as its recipient sees it.
@@ -29,7 +31,7 @@ type Notification struct {
 	ID        id.ID
 	Kind      Kind
 	ActorIDs  []id.ID // The latest first.
-	PostID    id.ID   // Empty for a follow.
+	PostID    id.ID   // Empty for the kinds that are about a follow.
 	Read      bool
 	UpdatedAt time.Time
 }

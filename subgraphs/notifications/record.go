@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"slices"
+	"strings"
 
 	"github.com/oklog/ulid/v2"
 
@@ -19,6 +20,7 @@ func (s *Service) Consumers() []events.Consumer {
 		Name: "notifications.record", Concurrency: 16,
 		Handlers: []events.Handler{
 			events.On(s.followChanged),
+			events.On(s.requestChanged),
 			events.On(s.postChanged),
 			events.On(func(ctx context.Context, event events.Event, like events.LikeChanged) error {
 				return s.reactionChanged(ctx, event, Like, events.Reaction(like))
@@ -32,11 +34,26 @@ func (s *Service) Consumers() []events.Consumer {
 
 // followChanged does not group follows: with no post to end it, the group would grow for ever.
 func (s *Service) followChanged(ctx context.Context, event events.Event, follow events.FollowChanged) error {
-	return s.record(ctx, Act{
-		NotificationID: groupID(follow.FolloweeID, "follow", follow.FollowerID),
-		RecipientID:    follow.FolloweeID, ActorID: follow.FollowerID,
-		Kind: Follow, Active: follow.Active, Version: event.Version,
-	})
+	acts := []Act{between(follow.FollowerID, follow.FolloweeID, Follow, follow.Active, event)}
+	if follow.Accepted {
+		acts = append(acts,
+			between(follow.FollowerID, follow.FolloweeID, FollowRequest, false, event),
+			between(follow.FolloweeID, follow.FollowerID, FollowAccepted, true, event))
+	}
+	return s.record(ctx, acts...)
+}
+
+func (s *Service) requestChanged(ctx context.Context, event events.Event, request events.FollowRequestChanged) error {
+	return s.record(ctx, between(request.FollowerID, request.FolloweeID, FollowRequest, request.Active, event))
+}
+
+// between returns an act that is about no post, and is a notification of its own.
+func between(actor, recipient id.ID, kind Kind, active bool, event events.Event) Act {
+	return Act{
+		NotificationID: groupID(recipient, strings.ToLower(string(kind)), actor),
+		RecipientID:    recipient, ActorID: actor,
+		Kind: kind, Active: active, Version: event.Version,
+	}
 }
 
 func (s *Service) reactionChanged(ctx context.Context, event events.Event, kind Kind, reaction events.Reaction) error {

@@ -39,7 +39,7 @@ type Act struct {
 	RecipientID    id.ID
 	ActorID        id.ID
 	Kind           Kind
-	PostID         id.ID // Empty for a follow.
+	PostID         id.ID // Empty for the kinds that are about a follow.
 	Active         bool
 	Version        int64
 	Position       string // A key of an id.Source. The store sets it.

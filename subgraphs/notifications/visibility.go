@@ -7,6 +7,7 @@ import (
 
 	"tidings/internal/auth"
 	"tidings/internal/id"
+	"tidings/internal/relation"
 )
 
 // maxActors bounds how many of a notification's acts are looked at.
@@ -53,7 +54,7 @@ func (s *Service) shown(ctx context.Context, viewer auth.Viewer, ids []id.ID, ab
 	if err != nil {
 		return nil, err
 	}
-	hidden := func(a Act) bool { return relations[a.ActorID].Severed() || a.PostID != "" && !posts[a.PostID] }
+	hidden := func(a Act) bool { return !a.stands(relations[a.ActorID]) || a.PostID != "" && !posts[a.PostID] }
 	shown := make(map[id.ID][]Act, len(groups))
 	for notification, acts := range groups {
 		if acts = slices.DeleteFunc(acts, hidden); len(acts) > 0 {
@@ -61,4 +62,19 @@ func (s *Service) shown(ctx context.Context, viewer auth.Viewer, ids []id.ID, ab
 		}
 	}
 	return shown, nil
+}
+
+// stands reports whether the act is shown to a recipient who stands so to its actor. A request is
+// gone as soon as it is answered, before its event is handled.
+func (a Act) stands(r relation.Relation) bool {
+	switch {
+	case r.Severed() || r.Muting:
+		return false
+	case a.Kind == FollowRequest:
+		return r.RequestedBy
+	case a.Kind == FollowAccepted:
+		return r.Following
+	default:
+		return true
+	}
 }

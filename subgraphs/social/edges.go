@@ -20,40 +20,60 @@ const (
 	importBatch = 25_000
 )
 
-// Follow has the viewer follow an account.
+// Follow has the viewer follow an account, or ask to if it is private.
 func (s *Service) Follow(ctx context.Context, viewer auth.Viewer, target id.ID) (*Account, error) {
 	return s.change(ctx, viewer, target, func(edge Edge) error {
-		switch before, err := s.standing(ctx, edge); {
-		case err != nil || before.Absent:
+		before, err := s.standing(ctx, edge)
+		switch {
+		case err != nil || !before.Reachable():
 			return cmp.Or(err, errNoAccount())
-		case before.Following:
-			return nil
 		case before.Blocking:
 			return fault.In("userId", fault.Forbidden, "unblock this account before following it")
-		case before.BlockedBy:
+		case before.Following, before.Requested && before.Private:
+			return nil
+		case before.Requested:
+			return s.accept(ctx, edge.To, edge.From)
+		}
+		// A request takes up its place from the start, so that accepting it cannot pass the limit.
+		if outgoing, err := s.deps.Store.Outgoing(ctx, edge.From); err != nil || outgoing >= maxFollowing {
+			return cmp.Or(err, fault.New(fault.LimitExceeded, "an account can follow, or ask to follow, at most %d others", maxFollowing))
+		}
+		if before.Private {
+			err = s.deps.Store.Request(ctx, edge, s.requestChanged(edge, true))
+		} else {
+			err = s.deps.Store.Follow(ctx, edge, s.followChanged(edge.From, edge.To, true))
+		}
+		if errors.Is(err, ErrBlocked) {
 			return errNoAccount()
 		}
-		counts, err := s.Counts(ctx, []id.ID{edge.From})
-		if err != nil {
-			return err
-		}
-		if counts[edge.From].Following >= maxFollowing {
-			return fault.New(fault.LimitExceeded, "an account can follow at most %d others", maxFollowing)
-		}
-		if err := s.deps.Store.Follow(ctx, edge, s.followChanged(edge.From, edge.To, true)); !errors.Is(err, ErrBlocked) {
-			return err
-		}
-		return errNoAccount()
+		return err
 	})
 }
 
-// Unfollow has the viewer stop following an account. It returns nil for one that is absent.
+// Unfollow has the viewer stop following an account, or asking to. It returns nil for one that is absent.
 func (s *Service) Unfollow(ctx context.Context, viewer auth.Viewer, target id.ID) (*Account, error) {
 	return s.change(ctx, viewer, target, func(edge Edge) error {
-		if before, err := s.standing(ctx, edge); err != nil || !before.Following && !before.Reachable() {
+		before, err := s.standing(ctx, edge)
+		if err != nil || !before.Following && !before.Requested && !before.Reachable() {
 			return cmp.Or(err, errNoAccount())
 		}
+		// The request goes first: if it is accepted meanwhile, there is a follow to end.
+		if before.Requested {
+			if err := s.dropRequest(ctx, edge); err != nil {
+				return err
+			}
+		}
 		return s.deps.Store.Unfollow(ctx, edge, s.followChanged(edge.From, edge.To, false))
+	})
+}
+
+// RemoveFollower ends an account's follow of the viewer. It returns nil for one that is absent.
+func (s *Service) RemoveFollower(ctx context.Context, viewer auth.Viewer, follower id.ID) (*Account, error) {
+	return s.change(ctx, viewer, follower, func(edge Edge) error {
+		if before, err := s.standing(ctx, edge); err != nil || !before.FollowedBy && !before.Reachable() {
+			return cmp.Or(err, errNoAccount())
+		}
+		return s.deps.Store.Unfollow(ctx, edge.reversed(), s.followChanged(edge.To, edge.From, false))
 	})
 }
 
@@ -89,7 +109,7 @@ func (s *Service) change(ctx context.Context, viewer auth.Viewer, target id.ID, 
 		return nil, err
 	}
 	if target == viewer.UserID {
-		return nil, fault.Invalid("userId", "an account cannot follow or block itself")
+		return nil, fault.Invalid("userId", "an account cannot follow, mute or block itself")
 	}
 	if target == "" {
 		return nil, errNoAccount()
@@ -106,6 +126,8 @@ func (s *Service) standing(ctx context.Context, edge Edge) (relation.Relation, e
 	relations, err := s.Relations(ctx, edge.From, []id.ID{edge.To})
 	return relations[edge.To], err
 }
+
+func (e Edge) reversed() Edge { return Edge{From: e.To, To: e.From, Position: e.Position} }
 
 func errNoAccount() error { return fault.In("userId", fault.NotFound, "there is no such account") }
 

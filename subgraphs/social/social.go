@@ -1,15 +1,13 @@
-// Package social owns the graph between accounts: follows, blocks, and whom to follow next.
+// Package social owns the graph between accounts: follows and requests to follow, blocks, mutes, lists,
+// followed hashtags, muted words, and whom to follow next.
 package social
 
 import (
 	"context"
-	"maps"
 	"time"
 
 	"tidings/internal/auth"
-	"tidings/internal/events"
 	"tidings/internal/id"
-	"tidings/internal/page"
 	"tidings/internal/relation"
 )
 
@@ -27,11 +25,14 @@ type Directory interface {
 	Exists(ctx context.Context, user id.ID) (bool, error)
 }
 
+// Profiles tells what holds of accounts for every viewer: Absent and Private. It leaves out those that are neither.
+type Profiles func(ctx context.Context, accounts []id.ID) (map[id.ID]relation.Relation, error)
+
 // Deps is what a Service needs.
 type Deps struct {
 	Store     Store
 	Directory Directory
-	Absentees relation.Absentees
+	Profiles  Profiles
 	IDs       *id.Source
 	Now       func() time.Time
 }
@@ -44,24 +45,31 @@ func New(deps Deps) *Service { return &Service{deps} }
 
 // Relations implements relation.Reader. Every subgraph hides absent accounts by what it says.
 func (s *Service) Relations(ctx context.Context, viewer id.ID, others []id.ID) (map[id.ID]relation.Relation, error) {
-	absent, err := s.deps.Absentees.Among(ctx, others...)
+	if len(others) == 0 {
+		return nil, nil
+	}
+	profiles, err := s.deps.Profiles(ctx, id.Unique(others))
 	if err != nil {
 		return nil, err
 	}
-	relations := make(map[id.ID]relation.Relation, len(absent))
-	if viewer != "" && len(others) > 0 {
-		edges, err := s.deps.Store.Relations(ctx, viewer, others)
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(relations, edges)
+	relations, err := s.edges(ctx, viewer, others)
+	if err != nil {
+		return nil, err
 	}
-	for account := range absent {
+	for account, profile := range profiles {
 		r := relations[account]
-		r.Absent = true
+		r.Absent, r.Private = profile.Absent, profile.Private
 		relations[account] = r
 	}
 	return relations, nil
+}
+
+// edges returns the part of Relations that the store keeps.
+func (s *Service) edges(ctx context.Context, viewer id.ID, others []id.ID) (map[id.ID]relation.Relation, error) {
+	if viewer == "" || len(others) == 0 {
+		return map[id.ID]relation.Relation{}, nil
+	}
+	return s.deps.Store.Relations(ctx, viewer, others, s.deps.Now())
 }
 
 // Accounts returns the accounts that the viewer may look up.
@@ -87,43 +95,3 @@ func (s *Service) accounts(ctx context.Context, viewer auth.Viewer, ids []id.ID,
 	}
 	return accounts, nil
 }
-
-// Counts returns the size of each account's lists.
-func (s *Service) Counts(ctx context.Context, ids []id.ID) (map[id.ID]Counts, error) {
-	return s.deps.Store.Counts(ctx, ids)
-}
-
-// Followers returns a page of each account's followers.
-func (s *Service) Followers(ctx context.Context, viewer auth.Viewer, ids []id.ID, request page.Request) (map[id.ID]page.Page[*Account], error) {
-	return page.FillEach(ctx, ids, request, s.deps.Store.Followers, page.For(viewer, s.listed))
-}
-
-// Following returns a page of the accounts that each one follows.
-func (s *Service) Following(ctx context.Context, viewer auth.Viewer, ids []id.ID, request page.Request) (map[id.ID]page.Page[*Account], error) {
-	return page.FillEach(ctx, ids, request, s.deps.Store.Following, page.For(viewer, s.listed))
-}
-
-// Blocked returns a page of the accounts that the viewer has blocked.
-func (s *Service) Blocked(ctx context.Context, viewer auth.Viewer, request page.Request) (page.Page[*Account], error) {
-	if err := viewer.Require(); err != nil {
-		return page.Page[*Account]{}, err
-	}
-	return page.Fill(ctx, viewer.UserID, request, s.deps.Store.Blocked, page.For(viewer, s.Accounts))
-}
-
-// Followees returns every account that the user follows, and a version that rises whenever they change.
-func (s *Service) Followees(ctx context.Context, user id.ID) ([]id.ID, int64, error) {
-	return s.deps.Store.Followees(ctx, user)
-}
-
-// Audience returns up to limit of an account's followers, whoever is asking.
-func (s *Service) Audience(ctx context.Context, account id.ID, limit int) ([]id.ID, error) {
-	lists, err := s.deps.Store.Followers(ctx, []page.Query{{Owner: account, Limit: limit}})
-	if err != nil {
-		return nil, err
-	}
-	return page.IDs(lists[0]), nil
-}
-
-// Consumers returns the handlers of other subgraphs' events.
-func (s *Service) Consumers() []events.Consumer { return nil }

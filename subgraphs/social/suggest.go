@@ -50,7 +50,7 @@ func (s *Service) Suggest(ctx context.Context, viewer auth.Viewer, limit int) ([
 		return nil, err
 	}
 	strangers, err := s.accounts(ctx, viewer, id.Unique(slices.Concat(followers, nearby, popular)), func(r relation.Relation) bool {
-		return !r.Following && !r.Severed()
+		return !r.Following && !r.Requested && !r.Muting && !r.Severed()
 	})
 	if err != nil {
 		return nil, err
@@ -71,20 +71,21 @@ func (s *Service) Suggest(ctx context.Context, viewer auth.Viewer, limit int) ([
 	return suggestions, nil
 }
 
-// secondDegree ranks the accounts that the user's followees follow, by how many of them do.
+// secondDegree ranks the accounts that the user's followees follow, by how many of them do. It reads only
+// lists that the user may see, since the user follows their owners.
 func (s *Service) secondDegree(ctx context.Context, user id.ID) ([]id.ID, error) {
 	own, err := s.deps.Store.Following(ctx, []page.Query{{Owner: user, Limit: maxFollowing}})
 	if err != nil || len(own[0]) == 0 {
 		return nil, err
 	}
 	sample := page.IDs(own[0][:min(len(own[0]), sampledFollowees)])
-	absent, err := s.deps.Absentees.Among(ctx, sample...)
-	if err != nil || len(absent) == len(sample) {
+	profiles, err := s.deps.Profiles(ctx, sample)
+	if err != nil {
 		return nil, err
 	}
 	var queries []page.Query
 	for _, followee := range sample {
-		if !absent[followee] {
+		if !profiles[followee].Absent {
 			queries = append(queries, page.Query{Owner: followee, Limit: sampledEdges})
 		}
 	}

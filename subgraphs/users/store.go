@@ -62,6 +62,7 @@ type ProfileChange struct {
 	DisplayName *string
 	Bio         *string
 	AvatarID    *id.ID
+	Private     *bool
 }
 
 // SessionStore keeps login sessions.

@@ -23,6 +23,7 @@ type User struct {
 	DisplayName string
 	Bio         string
 	AvatarID    id.ID
+	Private     bool // It approves its followers.
 	// StoredEmail is sealed, and Service.Email reads it. It and the next two are only its owner's to know.
 	StoredEmail   string
 	EmailVerified bool

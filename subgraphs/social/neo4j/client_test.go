@@ -75,12 +75,12 @@ func TestAnOutageIsUnavailableAndPasses(t *testing.T) {
 	follow(t, store, id.NewSource(time.Now), "a", "b")
 
 	valve.Shut()
-	_, err := store.Relations(ctx, "a", []id.ID{"b"})
+	_, err := store.Relations(ctx, "a", []id.ID{"b"}, time.Now())
 	assertUnavailable(t, err)
 	assertUnavailable(t, store.Block(ctx, social.Edge{From: "b", To: "a"}, social.BlockEvents{}))
 
 	valve.Open()
-	assert.True(t, contract.Must(store.Relations(ctx, "a", []id.ID{"b"}))(t)["b"].Following)
+	assert.True(t, contract.Must(store.Relations(ctx, "a", []id.ID{"b"}, time.Now()))(t)["b"].Following)
 }
 
 func TestASilentServerIsUnavailable(t *testing.T) {

@@ -27,6 +27,23 @@ func (s *Store) Blocked(ctx context.Context, queries []page.Query) ([][]page.Ent
 	return s.lists(ctx, readLists("BLOCKS", "from", "to"), queries)
 }
 
+// Friends implements social.Store.
+func (s *Store) Friends(ctx context.Context, sharedWith id.ID, queries []page.Query) ([][]page.Entry, error) {
+	return s.listsWith(ctx, readFriends, queries, params{"sharedWith": sharedWith})
+}
+
+const readFriends = `
+	UNWIND $lists AS list
+	CALL (list) {
+		MATCH ()-[f:FOLLOWS {site: $site, from: list.owner}]->() USING INDEX SEEK f:FOLLOWS(site, from, position, to)
+		WHERE f.position < list.after AND f.to IS NOT NULL
+		WITH f.position AS position, list.owner AS here, f.to AS there ORDER BY f.site DESC, f.from DESC, f.position DESC
+		WITH position, here, there WHERE ` + followedBy + `
+		WITH position, $sharedWith AS here, there WHERE CASE here WHEN '' THEN true ELSE ` + following + ` AND ` + followedBy + ` END
+		RETURN position, there AS member LIMIT $limit
+	}
+	RETURN list.index, position, member`
+
 // readLists returns the query for a type of relationship, given the properties that name a list's
 // owner and its member. Ordering by the index's leading columns is what lets it stop at the limit.
 func readLists(kind, owner, member string) string {
@@ -41,13 +58,18 @@ func readLists(kind, owner, member string) string {
 }
 
 func (s *Store) lists(ctx context.Context, cypher string, queries []page.Query) ([][]page.Entry, error) {
+	return s.listsWith(ctx, cypher, queries, params{})
+}
+
+func (s *Store) listsWith(ctx context.Context, cypher string, queries []page.Query, with params) ([][]page.Entry, error) {
 	// LIMIT cannot vary by row, so each list is read to the longest and then cut.
 	wanted, longest := make([]params, len(queries)), 0
 	for i, query := range queries {
 		wanted[i] = params{"index": i, "owner": query.Owner, "after": cmp.Or(query.After, pastEveryPosition)}
 		longest = max(longest, query.Limit)
 	}
-	rows, err := s.query(ctx, cypher, params{"lists": wanted, "limit": longest})
+	with["lists"], with["limit"] = wanted, longest
+	rows, err := s.query(ctx, cypher, with)
 	lists := make([][]page.Entry, len(queries))
 	for _, row := range rows {
 		if i := column[int64](row, 0); len(lists[i]) < queries[i].Limit {

@@ -2,6 +2,7 @@ package neo4j
 
 import (
 	"context"
+	"time"
 
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 
@@ -13,25 +14,22 @@ import (
 // Queries name their indexes, since a plan that was made while the graph was small stays cached as it grows.
 const (
 	// These are conditions on two IDs, here and there.
-	following  = "EXISTS { MATCH ()-[r:FOLLOWS {site: $site, from: here, to: there}]->() USING INDEX SEEK r:FOLLOWS(site, from, to) }"
-	followedBy = "EXISTS { MATCH ()-[r:FOLLOWS {site: $site, from: there, to: here}]->() USING INDEX SEEK r:FOLLOWS(site, from, to) }"
-	blocking   = "EXISTS { MATCH ()-[r:BLOCKS {site: $site, from: here, to: there}]->() USING INDEX SEEK r:BLOCKS(site, from, to) }"
-	blockedBy  = "EXISTS { MATCH ()-[r:BLOCKS {site: $site, from: there, to: here}]->() USING INDEX SEEK r:BLOCKS(site, from, to) }"
+	following   = "EXISTS { MATCH ()-[r:FOLLOWS {site: $site, from: here, to: there}]->() USING INDEX SEEK r:FOLLOWS(site, from, to) }"
+	followedBy  = "EXISTS { MATCH ()-[r:FOLLOWS {site: $site, from: there, to: here}]->() USING INDEX SEEK r:FOLLOWS(site, from, to) }"
+	blocking    = "EXISTS { MATCH ()-[r:BLOCKS {site: $site, from: here, to: there}]->() USING INDEX SEEK r:BLOCKS(site, from, to) }"
+	blockedBy   = "EXISTS { MATCH ()-[r:BLOCKS {site: $site, from: there, to: here}]->() USING INDEX SEEK r:BLOCKS(site, from, to) }"
+	requested   = "EXISTS { MATCH ()-[r:REQUESTS {site: $site, from: here, to: there}]->() USING INDEX SEEK r:REQUESTS(site, from, to) }"
+	requestedBy = "EXISTS { MATCH ()-[r:REQUESTS {site: $site, from: there, to: here}]->() USING INDEX SEEK r:REQUESTS(site, from, to) }"
 
+	// Its last column is null unless the viewer mutes the account.
 	readRelations = "UNWIND $others AS there WITH $viewer AS here, there RETURN there, " +
-		following + ", " + followedBy + ", " + blocking + ", " + blockedBy
+		following + ", " + followedBy + ", " + blocking + ", " + blockedBy + ", " + requested + ", " + requestedBy +
+		", head(COLLECT { " + theMute + "WHERE m.endsAt > $now RETURN m.repostsOnly })"
 
 	readCounts = `
 		UNWIND $ids AS id
 		MATCH (a:Account {site: $site, id: id}) USING INDEX SEEK a:Account(site, id)
 		RETURN id, a.followers, a.following`
-
-	// Neo4j reads have no snapshot, so this holds the account's lock. It changes nothing, and so writes nothing.
-	readFollowees = `
-		MATCH (a:Account {site: $site, id: $id}) USING INDEX SEEK a:Account(site, id)
-		SET a.lock = true REMOVE a.lock
-		WITH a
-		RETURN COLLECT { MATCH (a)-[r:FOLLOWS]->() RETURN r.to }, a.version`
 
 	readMostFollowed = `
 		MATCH (a:Account {site: $site}) USING INDEX SEEK a:Account(site, followers, id)
@@ -40,8 +38,8 @@ const (
 )
 
 // Relations implements social.Store.
-func (s *Store) Relations(ctx context.Context, viewer id.ID, others []id.ID) (map[id.ID]relation.Relation, error) {
-	rows, err := s.query(ctx, readRelations, params{"viewer": viewer, "others": others})
+func (s *Store) Relations(ctx context.Context, viewer id.ID, others []id.ID, now time.Time) (map[id.ID]relation.Relation, error) {
+	rows, err := s.query(ctx, readRelations, params{"viewer": viewer, "others": others, "now": now.UnixMilli()})
 	relations := map[id.ID]relation.Relation{}
 	for _, row := range rows {
 		if r := relationOf(row); r != (relation.Relation{}) {
@@ -52,7 +50,10 @@ func (s *Store) Relations(ctx context.Context, viewer id.ID, others []id.ID) (ma
 }
 
 func relationOf(row *neo4j.Record) relation.Relation {
-	return relation.Relation{Following: column[bool](row, 1), FollowedBy: column[bool](row, 2), Blocking: column[bool](row, 3), BlockedBy: column[bool](row, 4)}
+	return relation.Relation{
+		Following: column[bool](row, 1), FollowedBy: column[bool](row, 2), Blocking: column[bool](row, 3), BlockedBy: column[bool](row, 4),
+		Requested: column[bool](row, 5), RequestedBy: column[bool](row, 6), Muting: row.Values[7] == false, MutingReposts: column[bool](row, 7),
+	}
 }
 
 // Counts implements social.Store.
@@ -63,19 +64,6 @@ func (s *Store) Counts(ctx context.Context, ids []id.ID) (map[id.ID]social.Count
 		counts[id.ID(column[string](row, 0))] = social.Counts{Followers: int(column[int64](row, 1)), Following: int(column[int64](row, 2))}
 	}
 	return counts, err
-}
-
-// Followees implements social.Store.
-func (s *Store) Followees(ctx context.Context, account id.ID) ([]id.ID, int64, error) {
-	rows, err := s.query(ctx, readFollowees, params{"id": account})
-	if err != nil || len(rows) == 0 {
-		return nil, 0, err
-	}
-	var followees []id.ID
-	for _, followee := range column[[]any](rows[0], 0) {
-		followees = append(followees, id.ID(followee.(string)))
-	}
-	return followees, column[int64](rows[0], 1), nil
 }
 
 // MostFollowed implements social.Store.

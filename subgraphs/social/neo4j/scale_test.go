@@ -41,7 +41,7 @@ func TestWorkDoesNotGrowWithAnAccountsEdges(t *testing.T) {
 	require.Equal(t, len(edges), contract.Must(store.Import(ctx, edges))(t))
 
 	with := params{
-		"site": cfg.Site, "viewer": "x", "others": []id.ID{"y", "0500"}, "ids": []id.ID{"x"}, "limit": 2,
+		"site": cfg.Site, "viewer": "x", "others": []id.ID{"y", "0500"}, "ids": []id.ID{"x"}, "limit": 2, "now": 0,
 		"lists": []params{{"index": 0, "owner": "x", "after": "0500"}}, "edges": tuples(social.Edge{From: "x", To: "y", Position: "z"}),
 	}
 	maps.Copy(with, contract.Must(store.recording(events.Event{}))(t))
@@ -68,9 +68,9 @@ func TestReadsAreWholeWhileEdgesChange(t *testing.T) {
 		}
 	})
 	for {
-		followees, version, err := store.Followees(ctx, "a")
+		interests, err := store.Interests(ctx, "a", time.Now())
 		require.NoError(t, err)
-		require.Len(t, followees, int(version%2))
+		require.Len(t, interests.Followees, int(interests.Version%2))
 		require.Subset(t, []page.Entry{{Position: "1", ID: "a"}}, contract.Must(store.Followers(ctx, []page.Query{{Owner: "b", Limit: 5}}))(t)[0])
 		select {
 		case <-done:

@@ -10,7 +10,8 @@ import (
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 )
 
-// format is the version of the data model, which each site records.
+// format is the version of the data model, which each site records. Additions to it, which need
+// no data to be rewritten, do not raise it.
 const format = 1
 
 // rule is a CONSTRAINT or an INDEX.
@@ -20,7 +21,7 @@ type rule struct{ kind, name, definition string }
 // either end has. The indexes of lists hold all that a page returns. It is the locks on accounts that
 // keep edges unique: a constraint would add several locks of its own to each edge of an import.
 func schema() []rule {
-	return []rule{
+	return append([]rule{
 		{"CONSTRAINT", "tidings_site", "FOR (s:Site) REQUIRE s.site IS UNIQUE"},
 		{"CONSTRAINT", "tidings_account", "FOR (a:Account) REQUIRE (a.site, a.id) IS UNIQUE"},
 		{"CONSTRAINT", "tidings_event", "FOR (e:Event) REQUIRE (e.site, e.id) IS UNIQUE"},
@@ -30,29 +31,29 @@ func schema() []rule {
 		{"INDEX", "tidings_followers", "FOR ()-[r:FOLLOWS]-() ON (r.site, r.to, r.position, r.from)"},
 		{"INDEX", "tidings_following", "FOR ()-[r:FOLLOWS]-() ON (r.site, r.from, r.position, r.to)"},
 		{"INDEX", "tidings_blocked", "FOR ()-[r:BLOCKS]-() ON (r.site, r.from, r.position, r.to)"},
-	}
+		{"INDEX", "tidings_request", "FOR ()-[r:REQUESTS]-() ON (r.site, r.from, r.to)"},
+		{"INDEX", "tidings_requests", "FOR ()-[r:REQUESTS]-() ON (r.site, r.to, r.position, r.from)"},
+		{"INDEX", "tidings_sent_requests", "FOR ()-[r:REQUESTS]-() ON (r.site, r.from, r.position, r.to)"},
+		{"INDEX", "tidings_mute", "FOR ()-[r:MUTES]-() ON (r.site, r.from, r.to)"},
+		{"INDEX", "tidings_muted", "FOR ()-[r:MUTES]-() ON (r.site, r.from, r.position, r.to)"},
+	}, listRules()...)
 }
 
-func (s *Store) setUp(ctx context.Context) error {
+func (s *Store) setUp(ctx context.Context, rules []rule) error {
 	// The format comes first, so that a later release's schema is left as it is.
 	rows, err := s.client.query(ctx, bulkTimeout, "MATCH (s:Site {site: $site}) RETURN s.format", nil)
 	if err != nil {
 		return err
 	}
-	if len(rows) == 0 {
-		if err := s.install(ctx, schema()); err != nil {
-			return err
-		}
-		rows, err = s.client.query(ctx, bulkTimeout,
-			"MERGE (s:Site {site: $site}) ON CREATE SET s.format = $format RETURN s.format", params{"format": format})
-		if err != nil {
-			return err
-		}
+	if len(rows) > 0 && column[int64](rows[0], 0) != format {
+		return fmt.Errorf("the site's graph in Neo4j has format %d, and this release reads format %d", column[int64](rows[0], 0), format)
 	}
-	if found := column[int64](rows[0], 0); found != format {
-		return fmt.Errorf("the site's graph in Neo4j has format %d, and this release reads format %d", found, format)
+	// A site that an earlier release made lacks the newer rules.
+	if err := s.install(ctx, rules); err != nil {
+		return err
 	}
-	return nil
+	_, err = s.client.query(ctx, bulkTimeout, "MERGE (s:Site {site: $site}) ON CREATE SET s.format = $format", params{"format": format})
+	return err
 }
 
 // install creates the rules that are missing, and waits until queries can use them.

@@ -39,7 +39,7 @@ func Open(settings config.Neo4j, site string, onCall func(context.Context)) (*St
 		return nil, err
 	}
 	s := &Store{client: client, onCall: onCall, holder: rand.Text(), hold: 5 * time.Second, committed: bus.NewBell()}
-	s.setup = backend.NewSetup(s.setUp)
+	s.setup = backend.NewSetup(func(ctx context.Context) error { return s.setUp(ctx, schema()) })
 	return s, nil
 }
 
@@ -55,7 +55,10 @@ func (s *Store) Close() error { return s.client.close() }
 // Drop removes all of the site's data.
 func (s *Store) Drop(ctx context.Context) error {
 	for _, match := range []string{
+		"MATCH (a:Account {site: $site})-[:HAS_TERM]->(n) WHERE a.id IS NOT NULL",
 		"MATCH (n:Account {site: $site}) WHERE n.id IS NOT NULL",
+		"MATCH (n:List {site: $site}) WHERE n.id IS NOT NULL",
+		"MATCH (n:Member {site: $site}) WHERE n.account IS NOT NULL AND n.list IS NOT NULL",
 		"MATCH (n:Event {site: $site}) WHERE n.id IS NOT NULL",
 		"MATCH (n:Site {site: $site})",
 	} {

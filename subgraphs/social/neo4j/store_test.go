@@ -45,7 +45,7 @@ func TestSitesAreKeptApart(t *testing.T) {
 	ctx, ids := t.Context(), id.NewSource(time.Now)
 	kept, dropped := open(t, stacktest.Config(t)), open(t, stacktest.Config(t))
 	follow(t, kept, ids, "a", "b")
-	assert.Empty(t, contract.Must(dropped.Relations(ctx, "a", []id.ID{"b"}))(t))
+	assert.Empty(t, contract.Must(dropped.Relations(ctx, "a", []id.ID{"b"}, time.Now()))(t))
 	follow(t, dropped, ids, "a", "b")
 
 	require.NoError(t, dropped.Drop(ctx))
@@ -60,4 +60,12 @@ func TestAnImportAddsARepeatedEdgeOnce(t *testing.T) {
 	store := open(t, stacktest.Config(t))
 	edges := []social.Edge{{From: "a", To: "b", Position: "1"}, {From: "a", To: "b", Position: "2"}}
 	assert.Equal(t, 1, contract.Must(store.Import(t.Context(), edges))(t))
+}
+
+func TestRecount(t *testing.T) {
+	store := open(t, stacktest.Config(t))
+	storetest.RunRecount(t, store, func() {
+		contract.Must(store.query(t.Context(), theAccount+"SET a.followers = 7", params{"account": "b"}))(t)
+		contract.Must(store.query(t.Context(), theAccount+"SET a.following = -1", params{"account": "d"}))(t)
+	})
 }

@@ -2,6 +2,7 @@ package neo4j
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"tidings/internal/events"
@@ -23,8 +24,14 @@ const (
 		MATCH (a:Account {site: $site, id: here}) USING INDEX SEEK a:Account(site, id)
 		MATCH (b:Account {site: $site, id: there}) USING INDEX SEEK b:Account(site, id)`
 
+	mayFollow = "NOT " + following + " AND NOT " + blocking + " AND NOT " + blockedBy
+
 	// Each of these leaves a row, as a, for every account whose version it raises.
-	addFollows = eachEdge + "WHERE NOT " + following + " AND NOT " + blocking + " AND NOT " + blockedBy + bothEnds + `
+	addFollows    = eachEdge + "WHERE " + mayFollow + createFollows
+	createFollows = bothEnds + `
+		CALL (here, there) {
+			MATCH ()-[r:REQUESTS {site: $site, from: here, to: there}]->() USING INDEX SEEK r:REQUESTS(site, from, to) DELETE r
+		}
 		CREATE (a)-[:FOLLOWS {site: $site, from: here, to: there, position: position}]->(b)
 		WITH b, collect(a) AS followers
 		SET b.followers = b.followers + size(followers)
@@ -46,14 +53,18 @@ const (
 
 // Follow implements social.Store.
 func (s *Store) Follow(ctx context.Context, edge social.Edge, event events.Event) error {
+	return s.addUnlessBlocked(ctx, addFollows, edge, event)
+}
+
+func (s *Store) addUnlessBlocked(ctx context.Context, cypher string, edge social.Edge, event events.Event) error {
 	var blocked bool
 	err := s.write(ctx, edge, func(run statement) error {
 		blocked = false
-		if changed, err := s.change(run, addFollows, edge, event); changed || err != nil {
+		if changed, err := s.change(run, cypher, edge, event); changed || err != nil {
 			return err
 		}
-		rows, err := run(readRelations, params{"viewer": edge.From, "others": []id.ID{edge.To}})
-		blocked = err == nil && relationOf(rows[0]).Severed()
+		rows, err := run(eachEdge+"RETURN "+blocking+" OR "+blockedBy, params{"edges": tuples(edge)})
+		blocked = err == nil && column[bool](rows[0], 0)
 		return err
 	})
 	if err == nil && blocked {
@@ -64,10 +75,7 @@ func (s *Store) Follow(ctx context.Context, edge social.Edge, event events.Event
 
 // Unfollow implements social.Store.
 func (s *Store) Unfollow(ctx context.Context, edge social.Edge, event events.Event) error {
-	return s.write(ctx, edge, func(run statement) error {
-		_, err := s.change(run, removeFollows, edge, event)
-		return err
-	})
+	return s.remove(ctx, removeFollows, edge, event)
 }
 
 // Block implements social.Store.
@@ -76,20 +84,21 @@ func (s *Store) Block(ctx context.Context, edge social.Edge, caused social.Block
 		if changed, err := s.change(run, addBlocks, edge, caused.Blocked); !changed {
 			return err
 		}
+		back := social.Edge{From: edge.To, To: edge.From}
+		if _, err := run(removeRequests, params{"edges": tuples(edge, back)}); err != nil {
+			return err
+		}
 		if _, err := s.change(run, removeFollows, edge, caused.FollowEnded); err != nil {
 			return err
 		}
-		_, err := s.change(run, removeFollows, social.Edge{From: edge.To, To: edge.From}, caused.FollowerEnded)
+		_, err := s.change(run, removeFollows, back, caused.FollowerEnded)
 		return err
 	})
 }
 
 // Unblock implements social.Store.
 func (s *Store) Unblock(ctx context.Context, edge social.Edge, event events.Event) error {
-	return s.write(ctx, edge, func(run statement) error {
-		_, err := s.change(run, removeBlocks, edge, event)
-		return err
-	})
+	return s.remove(ctx, removeBlocks, edge, event)
 }
 
 // Import implements social.Store. It commits in chunks, and counts those that precede a failure.
@@ -97,7 +106,7 @@ func (s *Store) Import(ctx context.Context, edges []social.Edge) (total int, err
 	for chunk := range slices.Chunk(edges, importChunk) {
 		var added int64
 		err := s.transact(ctx, bulkTimeout, func(run statement) error {
-			if err := lock(run, chunk...); err != nil {
+			if err := lock(run, ends(chunk...)); err != nil {
 				return err
 			}
 			rows, err := run(addFollows+" RETURN sum(added)", params{"edges": tuples(chunk...)})
@@ -114,10 +123,22 @@ func (s *Store) Import(ctx context.Context, edges []social.Edge) (total int, err
 	return total, nil
 }
 
-// write commits work on an edge with both its accounts locked.
+func (s *Store) remove(ctx context.Context, cypher string, edge social.Edge, event events.Event) error {
+	return s.write(ctx, edge, func(run statement) error {
+		_, err := s.change(run, cypher, edge, event)
+		return err
+	})
+}
+
+// write commits work on an edge.
 func (s *Store) write(ctx context.Context, edge social.Edge, work func(statement) error) error {
+	return s.commit(ctx, ends(edge), work)
+}
+
+// commit does work with the accounts locked, and then wakes the relay.
+func (s *Store) commit(ctx context.Context, accounts []id.ID, work func(statement) error) error {
 	err := s.transact(ctx, callTimeout, func(run statement) error {
-		if err := lock(run, edge); err != nil {
+		if err := lock(run, accounts); err != nil {
 			return err
 		}
 		return work(run)
@@ -128,26 +149,34 @@ func (s *Store) write(ctx context.Context, edge social.Edge, work func(statement
 	return err
 }
 
-// change runs a statement on an edge, and records the event if it did anything.
+// change applies a statement to an edge.
 func (s *Store) change(run statement, cypher string, edge social.Edge, event events.Event) (changed bool, err error) {
-	with, err := s.recording(event)
+	return s.apply(run, cypher, params{"edges": tuples(edge)}, event)
+}
+
+// apply runs a statement, and records the event if it did anything.
+func (s *Store) apply(run statement, cypher string, with params, event events.Event) (changed bool, err error) {
+	all, err := s.recording(event)
 	if err != nil {
 		return false, err
 	}
-	with["edges"] = tuples(edge)
-	rows, err := run(cypher+recordEvent+" RETURN true", with)
+	maps.Copy(all, with)
+	rows, err := run(cypher+recordEvent+" RETURN true", all)
 	return len(rows) > 0, err
 }
 
-// lock takes the accounts of the edges in the order of their IDs, so that writers cannot deadlock on them.
-func lock(run statement, edges ...social.Edge) error {
-	ids := make([]id.ID, 0, 2*len(edges))
-	for _, edge := range edges {
-		ids = append(ids, edge.From, edge.To)
-	}
-	slices.Sort(ids)
-	_, err := run(lockAccounts, params{"ids": slices.Compact(ids)})
+// lock takes the accounts in the order of their IDs, so that writers cannot deadlock on them.
+func lock(run statement, accounts []id.ID) error {
+	_, err := run(lockAccounts, params{"ids": slices.Compact(slices.Sorted(slices.Values(accounts)))})
 	return err
+}
+
+func ends(edges ...social.Edge) []id.ID {
+	accounts := make([]id.ID, 0, 2*len(edges))
+	for _, edge := range edges {
+		accounts = append(accounts, edge.From, edge.To)
+	}
+	return accounts
 }
 
 // tuples returns edges as eachEdge takes them. It drops repeats, since a statement checks all its

@@ -40,7 +40,7 @@ const (
 	removeBlock  = "DELETE FROM blocks WHERE from_id = ?1 AND to_id = ?2"
 )
 
-// change runs a statement on an edge that leads from an account, and records the event if it did anything.
+// change runs a statement whose first argument is the account that it changes, and records the event if it did anything.
 func (s *Store) change(tx *sqlitedb.Tx, event events.Event, statement string, from id.ID, rest ...any) error {
 	changed, err := tx.Exec(statement, append([]any{from}, rest...)...)
 	if changed == 0 {
@@ -55,11 +55,15 @@ func (s *Store) change(tx *sqlitedb.Tx, event events.Event, statement string, fr
 
 // Follow implements social.Store.
 func (s *Store) Follow(ctx context.Context, edge social.Edge, event events.Event) error {
+	return s.addUnlessBlocked(ctx, addFollow, edge, event)
+}
+
+func (s *Store) addUnlessBlocked(ctx context.Context, statement string, edge social.Edge, event events.Event) error {
 	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
 		if _, blocked, err := sqlitedb.One(ctx, tx, sqlitedb.Single[int], blockBetween, edge.From, edge.To); blocked || err != nil {
 			return cmp.Or(err, social.ErrBlocked)
 		}
-		return s.change(tx, event, addFollow, edge.From, edge.To, edge.Position)
+		return s.change(tx, event, statement, edge.From, edge.To, edge.Position)
 	})
 }
 

@@ -21,8 +21,15 @@ func RunPersonal(t *testing.T, store Store) {
 	}
 	require.NoError(t, g.Block(ctx, g.edge("gone", "blocked"), g.blockEvents()))
 	require.NoError(t, g.Block(ctx, g.edge("blocker", "gone"), g.blockEvents()))
+	g.request(t, "gone", "asked")
+	g.request(t, "asker", "gone")
+	require.NoError(t, g.mute(t, "gone", "muted", social.Mute{End: social.Never}, at(0, 1)))
+	require.NoError(t, g.mute(t, "muter", "gone", social.Mute{End: 1}, at(0, 1)))
+	for _, account := range []id.ID{"gone", "fan"} {
+		require.NoError(t, g.AddTerm(ctx, account, g.term(social.MutedWord, "word", social.Never), at(0, 1), g.event()))
+	}
 	eventstest.Drain(t, store)
-	others := []id.ID{"fan", "friend", "idol", "blocked", "blocker"}
+	others := []id.ID{"fan", "friend", "idol", "blocked", "blocker", "asked", "asker", "muted", "muter"}
 	_, before := g.followees(t, "fan")
 
 	require.ElementsMatch(t, others, contract.Must(g.Neighbours(ctx, "gone", 100))(t))
@@ -34,7 +41,7 @@ func RunPersonal(t *testing.T, store Store) {
 		require.NoError(t, g.EraseAccount(ctx, "gone"))
 	}
 
-	assert.Empty(t, contract.Must(g.Relations(ctx, "gone", others))(t))
+	assert.Empty(t, contract.Must(g.Relations(ctx, "gone", others, time.Now()))(t))
 	assert.Equal(t, social.Counts{Following: 1}, g.counts(t, "fan"))
 	assert.Equal(t, social.Counts{Followers: 1}, g.counts(t, "friend"))
 	assert.Zero(t, g.counts(t, "idol"))
@@ -43,5 +50,8 @@ func RunPersonal(t *testing.T, store Store) {
 	assert.Greater(t, after, before)
 	_, own := g.followees(t, "gone")
 	assert.Zero(t, own)
+	assert.Empty(t, members(t, g.Muted, "muter"))
+	assert.Empty(t, contract.Must(g.Terms(ctx, "gone", social.MutedWord, time.Now()))(t))
+	assert.Len(t, contract.Must(g.Terms(ctx, "fan", social.MutedWord, time.Now()))(t), 1)
 	assert.Empty(t, eventstest.Drain(t, store))
 }

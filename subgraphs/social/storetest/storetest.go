@@ -34,6 +34,12 @@ func Run(t *testing.T, open func(*testing.T) Store) {
 		"lists page from the latest":                   lists,
 		"an import skips what exists or is blocked":    imported,
 		"racing writes leave counts equal to the rows": racing,
+		"a request is accepted or dropped once":        requestsAnswered,
+		"a follow or a block ends a request":           requestsOvertaken,
+		"friends follow each other":                    friends,
+		"mutes replace one another and lapse":          mutes,
+		"terms replace one another and lapse":          terms,
+		"racing mutes stay within their room":          racingForRoom,
 	})
 }
 
@@ -63,10 +69,13 @@ func (g graph) counts(t *testing.T, account id.ID) social.Counts {
 	return contract.Must(g.Counts(t.Context(), []id.ID{account}))(t)[account]
 }
 
+func (g graph) relation(t *testing.T, viewer, other id.ID) relation.Relation {
+	return contract.Must(g.Relations(t.Context(), viewer, []id.ID{other}, time.Now()))(t)[other]
+}
+
 func (g graph) followees(t *testing.T, account id.ID) ([]id.ID, int64) {
-	followees, version, err := g.Followees(t.Context(), account)
-	require.NoError(t, err)
-	return followees, version
+	interests := contract.Must(g.Interests(t.Context(), account, time.Now()))(t)
+	return interests.Followees, interests.Version
 }
 
 func repeated(t *testing.T, g graph) {
@@ -80,8 +89,8 @@ func repeated(t *testing.T, g graph) {
 	followees, first := g.followees(t, "a")
 	assert.Equal(t, []id.ID{"b"}, followees)
 	assert.Equal(t, social.Counts{Followers: 1}, g.counts(t, "b"))
-	assert.Equal(t, map[id.ID]relation.Relation{"b": {Following: true}}, contract.Must(g.Relations(ctx, "a", []id.ID{"a", "b", "c"}))(t))
-	assert.Equal(t, map[id.ID]relation.Relation{"a": {FollowedBy: true}}, contract.Must(g.Relations(ctx, "b", []id.ID{"a"}))(t))
+	assert.Equal(t, map[id.ID]relation.Relation{"b": {Following: true}}, contract.Must(g.Relations(ctx, "a", []id.ID{"a", "b", "c"}, time.Now()))(t))
+	assert.Equal(t, map[id.ID]relation.Relation{"a": {FollowedBy: true}}, contract.Must(g.Relations(ctx, "b", []id.ID{"a"}, time.Now()))(t))
 
 	require.NoError(t, g.Unfollow(ctx, g.edge("a", "b"), unfollowed))
 	require.NoError(t, g.Unfollow(ctx, g.edge("a", "b"), g.event()))
@@ -104,19 +113,19 @@ func blocking(t *testing.T, g graph) {
 	require.NoError(t, g.Block(ctx, g.edge("a", "b"), g.blockEvents()))
 
 	after := eventstest.Drain(t, g)
-	require.Equal(t, []id.ID{caused.Blocked.ID, caused.FollowEnded.ID, caused.FollowerEnded.ID}, id.Each(after, func(e events.Event) id.ID { return e.ID }))
+	require.Equal(t, []id.ID{caused.Blocked.ID, caused.FollowEnded.ID, caused.FollowerEnded.ID}, eventIDs(after))
 	assert.Greater(t, after[1].Version, before[0].Version)
 	assert.Greater(t, after[2].Version, before[1].Version)
 	assert.Zero(t, g.counts(t, "a"))
 	assert.Zero(t, g.counts(t, "b"))
-	assert.Equal(t, relation.Relation{Blocking: true}, contract.Must(g.Relations(ctx, "a", []id.ID{"b"}))(t)["b"])
-	assert.Equal(t, relation.Relation{BlockedBy: true}, contract.Must(g.Relations(ctx, "b", []id.ID{"a"}))(t)["a"])
+	assert.Equal(t, relation.Relation{Blocking: true}, contract.Must(g.Relations(ctx, "a", []id.ID{"b"}, time.Now()))(t)["b"])
+	assert.Equal(t, relation.Relation{BlockedBy: true}, contract.Must(g.Relations(ctx, "b", []id.ID{"a"}, time.Now()))(t)["a"])
 	assert.Equal(t, []page.Entry{{Position: block.Position, ID: "b"}}, contract.Must(g.Blocked(ctx, []page.Query{{Owner: "a", Limit: 5}}))(t)[0])
 	require.ErrorIs(t, g.Follow(ctx, g.edge("a", "b"), g.event()), social.ErrBlocked)
 	require.ErrorIs(t, g.Follow(ctx, g.edge("b", "a"), g.event()), social.ErrBlocked)
 
 	require.NoError(t, g.Unblock(ctx, block, g.event()))
-	assert.Empty(t, contract.Must(g.Relations(ctx, "a", []id.ID{"b"}))(t))
+	assert.Empty(t, contract.Must(g.Relations(ctx, "a", []id.ID{"b"}, time.Now()))(t))
 	assert.Len(t, eventstest.Drain(t, g), 1)
 }
 
@@ -137,6 +146,21 @@ func lists(t *testing.T, g graph) {
 	assert.Equal(t, []id.ID{"x", "y", "z"}, page.IDs(contract.Must(g.Following(ctx, []page.Query{{Owner: "a", Limit: 5}}))(t)[0]))
 	assert.Equal(t, []id.ID{"z", "x"}, contract.Must(g.MostFollowed(ctx, 2))(t))
 	assert.Equal(t, []id.ID{"z", "x", "y"}, contract.Must(g.MostFollowed(ctx, 10))(t))
+}
+
+func friends(t *testing.T, g graph) {
+	for _, ends := range []string{"ab", "ac", "ad", "ae", "af", "fa", "ea", "ca", "ba", "ga", "zb", "bz", "zc", "ez", "zd", "dz"} {
+		g.follow(t, id.ID(ends[:1]), id.ID(ends[1:]))
+	}
+	read := func(sharedWith id.ID, queries ...page.Query) [][]page.Entry {
+		return contract.Must(g.Friends(t.Context(), sharedWith, queries))(t)
+	}
+
+	first := read("", page.Query{Owner: "a", Limit: 2}, page.Query{Owner: "g", Limit: 2})
+	require.Equal(t, []id.ID{"f", "e"}, page.IDs(first[0]))
+	assert.Empty(t, first[1])
+	assert.Equal(t, []id.ID{"c", "b"}, page.IDs(read("", page.Query{Owner: "a", After: first[0][1].Position, Limit: 2})[0]))
+	assert.Equal(t, []id.ID{"b"}, page.IDs(read("z", page.Query{Owner: "a", Limit: 1})[0]))
 }
 
 func imported(t *testing.T, g graph) {
@@ -163,7 +187,7 @@ func racing(t *testing.T, g graph) {
 	for seed := range uint64(6) {
 		racers.Go(func() {
 			random := rand.New(rand.NewPCG(seed, 0))
-			for range 20 {
+			for range 30 {
 				pair := random.Perm(len(accounts))
 				assert.NoError(t, g.randomWrite(t, random, g.edge(accounts[pair[0]], accounts[pair[1]])))
 			}
@@ -176,23 +200,36 @@ func racing(t *testing.T, g graph) {
 		assert.Equal(t, social.Counts{
 			Followers: len(contract.Must(g.Followers(ctx, query))(t)[0]), Following: len(contract.Must(g.Following(ctx, query))(t)[0]),
 		}, g.counts(t, account))
-		for _, r := range contract.Must(g.Relations(ctx, account, accounts))(t) {
-			assert.False(t, r.Severed() && (r.Following || r.FollowedBy))
+		for _, r := range contract.Must(g.Relations(ctx, account, accounts, time.Now()))(t) {
+			assert.False(t, r.Blocked() && (r.Following || r.FollowedBy || r.Requested || r.RequestedBy))
+			assert.False(t, r.Following && r.Requested)
 		}
 	}
 }
 
-func (g graph) randomWrite(t *testing.T, random *rand.Rand, edge social.Edge) error {
-	switch roll := random.IntN(10); {
+func (g graph) randomWrite(t *testing.T, random *rand.Rand, edge social.Edge) (err error) {
+	switch ctx, roll := t.Context(), random.IntN(20); {
 	case roll == 0:
-		return g.Block(t.Context(), edge, g.blockEvents())
-	case roll < 4:
-		return g.Unblock(t.Context(), edge, g.event())
-	case roll < 6:
-		return g.Unfollow(t.Context(), edge, g.event())
+		err = g.Block(ctx, edge, g.blockEvents())
+	case roll < 5:
+		err = g.Unblock(ctx, edge, g.event())
+	case roll < 9:
+		err = g.Unfollow(ctx, edge, g.event())
+	case roll < 12:
+		err = g.Follow(ctx, edge, g.event())
+	case roll < 15:
+		err = g.Request(ctx, edge, g.event())
+	case roll < 18:
+		err = g.Accept(ctx, []social.Acceptance{{Edge: edge, Event: g.event()}})
+	case roll == 18:
+		err = g.DropRequest(ctx, edge, g.event())
+	default:
+		var mended int
+		_, mended, err = g.Recount(ctx, "", 10)
+		assert.Zero(t, mended)
 	}
-	if err := g.Follow(t.Context(), edge, g.event()); !errors.Is(err, social.ErrBlocked) {
-		return err
+	if errors.Is(err, social.ErrBlocked) {
+		return nil
 	}
-	return nil
+	return err
 }

@@ -13,7 +13,7 @@ import (
 // Store returns the store with its profiles cached. An import caches nothing, since most of its
 // accounts will not be read soon.
 func Store(inner users.Store, c *cache.Cache) users.Store {
-	return store{inner, cache.Table[users.User]{Cache: c, Kind: id.User, Format: 2, Load: inner.Users}}
+	return store{inner, cache.Table[users.User]{Cache: c, Kind: id.User, Format: 3, Load: inner.Users}}
 }
 
 type store struct {

@@ -79,6 +79,7 @@ func (s *Store) UpdateProfile(ctx context.Context, user id.ID, change users.Prof
 		DisplayName *string `bson:"displayName,omitempty"`
 		Bio         *string `bson:"bio,omitempty"`
 		AvatarID    *id.ID  `bson:"avatar,omitempty"`
+		Private     *bool   `bson:"private,omitempty"`
 	}
 	return s.Commit(ctx, func(ctx context.Context) ([]events.Event, error) {
 		changed, found, err := s.accounts.Modify(ctx, bson.M{"_id": user}, bson.M{"$set": fields(change), "$inc": bson.M{"version": 1}})

@@ -29,6 +29,7 @@ type profile struct {
 	DisplayName   string         `bson:"displayName"`
 	Bio           string         `bson:"bio"`
 	AvatarID      id.ID          `bson:"avatar"`
+	Private       bool           `bson:"private"`
 	StoredEmail   string         `bson:"email"`
 	EmailVerified bool           `bson:"emailVerified"`
 	TwoFactor     bool           `bson:"twoFactor"`

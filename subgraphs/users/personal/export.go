@@ -35,6 +35,7 @@ type profile struct {
 	DisplayName      string    `json:"displayName"`
 	Bio              string    `json:"bio"`
 	AvatarID         id.ID     `json:"avatarId,omitempty"`
+	Private          bool      `json:"private"`
 	Email            string    `json:"email,omitempty"`
 	EmailVerified    bool      `json:"emailVerified"`
 	TwoFactorEnabled bool      `json:"twoFactorEnabled"`
@@ -61,7 +62,7 @@ func (s *Service) write(ctx context.Context, viewer auth.Viewer, u *users.User, 
 	if err := w.File("README.txt", strings.NewReader(readme)); err != nil {
 		return err
 	}
-	own := profile{u.ID, u.CreatedAt(), u.Handle, u.DisplayName, u.Bio, u.AvatarID, email, u.EmailVerified, u.TwoFactor, u.Role}
+	own := profile{u.ID, u.CreatedAt(), u.Handle, u.DisplayName, u.Bio, u.AvatarID, u.Private, email, u.EmailVerified, u.TwoFactor, u.Role}
 	if err := archive.Object(w, "profile.json", own); err != nil {
 		return err
 	}

@@ -10,16 +10,16 @@ import (
 )
 
 const (
-	userColumns    = "id, version, handle, display_name, bio, avatar_id, coalesce(email, ''), email_verified, two_factor, role, standing, epoch"
+	userColumns    = "id, version, handle, display_name, bio, avatar_id, coalesce(email, ''), email_verified, two_factor, role, standing, epoch, private"
 	accountColumns = userColumns + ", coalesce(email_key, ''), password_hash, totp_secret, totp_step, recovery_codes, mailed_at"
-	// These take accountFields as ?1 to ?18, of which the first two are the ID and the version.
-	writtenColumns = "handle, display_name, bio, avatar_id, email, email_verified, two_factor, role, standing, epoch, " +
+	// These take accountFields as ?1 to ?19, of which the first two are the ID and the version.
+	writtenColumns = "handle, display_name, bio, avatar_id, email, email_verified, two_factor, role, standing, epoch, private, " +
 		"email_key, password_hash, totp_secret, totp_step, recovery_codes, mailed_at"
-	writtenValues = "?3, ?4, ?5, ?6, nullif(?7, ''), ?8, ?9, ?10, ?11, ?12, nullif(?13, ''), ?14, ?15, ?16, ?17, ?18"
+	writtenValues = "?3, ?4, ?5, ?6, nullif(?7, ''), ?8, ?9, ?10, ?11, ?12, ?13, nullif(?14, ''), ?15, ?16, ?17, ?18, ?19"
 )
 
 func userFields(u *users.User) []any {
-	return []any{&u.ID, &u.Version, &u.Handle, &u.DisplayName, &u.Bio, &u.AvatarID, &u.StoredEmail, &u.EmailVerified, &u.TwoFactor, &u.Role, &u.Standing, &u.Epoch}
+	return []any{&u.ID, &u.Version, &u.Handle, &u.DisplayName, &u.Bio, &u.AvatarID, &u.StoredEmail, &u.EmailVerified, &u.TwoFactor, &u.Role, &u.Standing, &u.Epoch, &u.Private}
 }
 
 func accountFields(a *users.Account) []any {

@@ -67,7 +67,7 @@ func (s *Store) CreateMissing(ctx context.Context, accounts []users.Registration
 
 func (s *Store) insert(tx *sqlitedb.Tx, account users.Registration) (bool, error) {
 	account.Version = 1
-	added, err := tx.Exec("INSERT INTO users (id, version, "+writtenColumns+", handle_key) VALUES (?1, ?2, "+writtenValues+", ?19) ON CONFLICT DO NOTHING",
+	added, err := tx.Exec("INSERT INTO users (id, version, "+writtenColumns+", handle_key) VALUES (?1, ?2, "+writtenValues+", ?20) ON CONFLICT DO NOTHING",
 		append(accountFields(&account.Account), account.HandleKey)...)
 	if added == 0 {
 		return false, err
@@ -80,8 +80,8 @@ func (s *Store) UpdateProfile(ctx context.Context, user id.ID, change users.Prof
 	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
 		version, found, err := sqlitedb.One(ctx, tx, sqlitedb.Single[int64], `
 			UPDATE users SET display_name = coalesce(?, display_name), bio = coalesce(?, bio),
-				avatar_id = coalesce(?, avatar_id), version = version + 1
-			WHERE id = ? RETURNING version`, change.DisplayName, change.Bio, change.AvatarID, user)
+				avatar_id = coalesce(?, avatar_id), private = coalesce(?, private), version = version + 1
+			WHERE id = ? RETURNING version`, change.DisplayName, change.Bio, change.AvatarID, change.Private, user)
 		if !found {
 			return err
 		}
