@@ -10,13 +10,12 @@ import (
 	"math"
 	"strconv"
 	"sync/atomic"
-	"time"
-
 	"tidings/internal/device"
 	"tidings/internal/id"
 	"tidings/internal/page"
 	"tidings/internal/scalar"
 	"tidings/subgraphs/feed"
+	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/introspection"
@@ -64,6 +63,8 @@ type FeedItemResolver interface {
 type MutationResolver interface {
 	CreatePost(ctx context.Context, input CreatePostInput) (*PostPayload, error)
 	DeletePost(ctx context.Context, id id.ID) (*DeletePayload, error)
+	EditPost(ctx context.Context, input EditPostInput) (*PostPayload, error)
+	Vote(ctx context.Context, postID id.ID, choices []int) (*PostPayload, error)
 	Like(ctx context.Context, postID id.ID) (*PostPayload, error)
 	Unlike(ctx context.Context, postID id.ID) (*PostPayload, error)
 	Repost(ctx context.Context, postID id.ID) (*PostPayload, error)
@@ -72,13 +73,26 @@ type MutationResolver interface {
 type PostResolver interface {
 	Author(ctx context.Context, obj *feed.Post) (*feed.Account, error)
 
+	ContentWarning(ctx context.Context, obj *feed.Post) (*string, error)
+	Language(ctx context.Context, obj *feed.Post) (*string, error)
+
+	List(ctx context.Context, obj *feed.Post) (*List, error)
+
 	Media(ctx context.Context, obj *feed.Post) ([]*Media, error)
 
 	Mentions(ctx context.Context, obj *feed.Post) ([]*feed.Account, error)
+	Entities(ctx context.Context, obj *feed.Post, unit feed.OffsetUnit) ([]*feed.TextEntity, error)
 	ReplyTo(ctx context.Context, obj *feed.Post) (*feed.Post, error)
 	Quote(ctx context.Context, obj *feed.Post) (*feed.Post, error)
 	Replies(ctx context.Context, obj *feed.Post, first *int, after *string) (*PostConnection, error)
+
+	History(ctx context.Context, obj *feed.Post) ([]*PostVersion, error)
+	Poll(ctx context.Context, obj *feed.Post) (*feed.PollResult, error)
 	LikedBy(ctx context.Context, obj *feed.Post, first *int, after *string) (*UserConnection, error)
+
+	ViewerCanReply(ctx context.Context, obj *feed.Post) (bool, error)
+	Ancestors(ctx context.Context, obj *feed.Post, last *int) ([]*feed.Post, error)
+	Descendants(ctx context.Context, obj *feed.Post, first *int, after *string) (*DescendantConnection, error)
 }
 type QueryResolver interface {
 	Post(ctx context.Context, id id.ID) (*feed.Post, error)
@@ -117,6 +131,8 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("CreatePostInput", ec.unmarshalInputCreatePostInput),
 			graphql.NewInputUnmarshaler("DeviceInput", ec.unmarshalInputDeviceInput),
+			graphql.NewInputUnmarshaler("EditPostInput", ec.unmarshalInputEditPostInput),
+			graphql.NewInputUnmarshaler("PollInput", ec.unmarshalInputPollInput),
 			graphql.NewInputUnmarshaler("PostByIDsInput", ec.unmarshalInputPostByIDsInput),
 			graphql.NewInputUnmarshaler("UserByIDsInput", ec.unmarshalInputUserByIDsInput),
 		)
@@ -298,6 +314,44 @@ enum MediaFormat @goModel(model: "tidings/internal/device.Format") {
   HLS
 }
 `, BuiltIn: false},
+	{Name: "../../subgraphs/feed/edits.graphqls", Input: `extend type Mutation {
+  "Changes the words of one of the viewer's posts, at most 50 times. Its media, poll and audience stay as they are."
+  editPost(input: EditPostInput!): PostPayload
+}
+
+extend type Post {
+  "When it was last edited. Null if it never was."
+  editedAt: DateTime
+  "What it said before each edit, oldest first. A viewer who sees it only by being mentioned gets the versions that mention them."
+  history: [PostVersion!] @goField(forceResolver: true)
+}
+
+"What a post said until it was edited."
+type PostVersion @cacheControl(inheritMaxAge: true) {
+  "Plain text, exactly as it was sent."
+  text: String!
+  "Null if it had none."
+  contentWarning: String
+  "Null if it had none."
+  language: String
+  "When the post began to say this."
+  createdAt: DateTime!
+}
+
+"A change to a post, within the limits of ` + "`" + `CreatePostInput` + "`" + `. What is left out stays as it is."
+input EditPostInput {
+  "The post."
+  id: ID!
+  "The whole new text. Null leaves it as it is."
+  text: String
+  "Null or blank removes it."
+  contentWarning: String @goField(omittable: true)
+  "Null or blank removes it."
+  language: String @goField(omittable: true)
+  "An edit of this post that repeats the key of an earlier one changes nothing. At most 200 bytes."
+  idempotencyKey: String
+}
+`, BuiltIn: false},
 	{Name: "../../subgraphs/feed/feeds.graphqls", Input: `extend type Query {
   """
   The viewer's own posts, with the posts and reposts of the accounts that they follow, newest
@@ -368,6 +422,50 @@ enum FeedEventKind @goModel(model: "tidings/subgraphs/feed.EventKind") {
   GAP
 }
 `, BuiltIn: false},
+	{Name: "../../subgraphs/feed/polls.graphqls", Input: `extend type Mutation {
+  "Casts the viewer's one vote in a post's poll. It cannot be changed. Safe to repeat."
+  vote(postId: ID!, "Places in ` + "`" + `Poll.options` + "`" + `, from 0." choices: [Int!]!): PostPayload
+}
+
+extend type Post {
+  "What it asks. Null if it has no poll."
+  poll: Poll @goField(forceResolver: true)
+}
+
+"A question with set answers. Nobody is told who voted."
+type Poll @goModel(model: "tidings/subgraphs/feed.PollResult") @cacheControl(inheritMaxAge: true) {
+  "In the author's order."
+  options: [PollOption!]!
+  "Whether a voter may choose more than one."
+  multiple: Boolean!
+  "When voting ends."
+  endsAt: DateTime!
+  "Whether voting has ended."
+  ended: Boolean!
+  "How many accounts have voted."
+  voterCount: Int!
+  "The places in ` + "`" + `options` + "`" + ` that the viewer chose, from 0. Empty if they have not voted."
+  viewerChoices: [Int!]! @cacheControl(maxAge: 0, scope: PRIVATE)
+}
+
+"One answer in a poll."
+type PollOption @goModel(model: "tidings/subgraphs/feed.PollOption") @cacheControl(inheritMaxAge: true) {
+  "Plain text."
+  text: String!
+  "How many accounts chose it."
+  voteCount: Int!
+}
+
+"A new poll."
+input PollInput @goModel(model: "tidings/subgraphs/feed.PollDraft") {
+  "From 2 to 10 that differ, each of at most 100 characters and 1 KB."
+  options: [String!]!
+  "Whether a voter may choose more than one."
+  multiple: Boolean! = false
+  "How long voting lasts, from a minute to 31 days."
+  durationSeconds: Int! = 86400
+}
+`, BuiltIn: false},
 	{Name: "../../subgraphs/feed/reactions.graphqls", Input: `extend type Mutation {
   "Likes a post. Safe to repeat."
   like(postId: ID!): PostPayload
@@ -414,10 +512,16 @@ type Post @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidin
   author: User
   "Plain text, exactly as it was sent."
   text: String!
+  "What to show in place of the text and media until the reader asks for them."
+  contentWarning: String @goField(forceResolver: true)
+  "A BCP 47 tag in its canonical form, such as ` + "`" + `pt-BR` + "`" + `. Null if the author gave none."
+  language: String @goField(forceResolver: true)
   "When it was published."
   createdAt: DateTime!
   "Who may see it."
   visibility: Visibility!
+  "The list that it is addressed to. Null for all but its author."
+  list: List @goField(forceResolver: true) @cacheControl(maxAge: 0, scope: PRIVATE)
   "Whether a moderator has taken it down. Only its author can then read it, and without its media."
   takenDown: Boolean!
   "What is attached, in the author's order."
@@ -426,30 +530,78 @@ type Post @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidin
   hashtags: [String!]!
   "The accounts that it names with an @."
   mentions: [User] @goField(forceResolver: true)
+  "The hashtags, mentions and links in ` + "`" + `text` + "`" + `, in order. A mention is here only if its account is in ` + "`" + `mentions` + "`" + `."
+  entities("What ` + "`" + `start` + "`" + ` and ` + "`" + `end` + "`" + ` count." unit: OffsetUnit! = UTF16): [TextEntity!] @goField(forceResolver: true)
   "The post that it answers. Null also if the viewer may not see that one."
   replyTo: Post @goField(forceResolver: true)
   "The post that it quotes. Null also if the viewer may not see that one."
   quote: Post @goField(forceResolver: true)
-  "The posts that answer it, newest first."
+  "The posts that answer it, newest first, less those of accounts that the viewer has muted."
   replies(first: Int = 20, after: String): PostConnection @goField(forceResolver: true)
 }
 
 "Who may see a post, besides its author. A block in either direction hides it whatever this says."
 enum Visibility @goModel(model: "tidings/subgraphs/feed.Visibility") {
-  "Everyone, signed in or not."
+  "Everyone, signed in or not. While the author's account is private, this is the same as ` + "`" + `FOLLOWERS` + "`" + `."
   PUBLIC
   "The author's followers, and the accounts that it mentions."
   FOLLOWERS
   "Only the accounts that it mentions."
   MENTIONED
+  "Those who are on one of the author's lists when they read it, and the accounts that it mentions."
+  LIST
+}
+
+"A stretch of a post's text that means something."
+type TextEntity @goModel(model: "tidings/subgraphs/feed.TextEntity") @cacheControl(inheritMaxAge: true) {
+  "What it is."
+  kind: TextEntityKind!
+  "The offset of its first unit, which for a hashtag or mention is the # or @."
+  start: Int!
+  "The offset just past its last unit."
+  end: Int!
+  "A hashtag or handle as typed, without the # or @, or a link's absolute http or https URL."
+  value: String!
+  "The account that a mention names."
+  account: User
+}
+
+"What a stretch of text is."
+enum TextEntityKind @goModel(model: "tidings/subgraphs/feed.EntityKind") {
+  "Such as #tea."
+  HASHTAG
+  "Such as @sam."
+  MENTION
+  "A web address."
+  LINK
+}
+
+"What an offset in a text counts."
+enum OffsetUnit @goModel(model: "tidings/subgraphs/feed.OffsetUnit") {
+  "UTF-16 code units, as in JavaScript, Kotlin, Java, Dart and Swift's ` + "`" + `NSRange` + "`" + `."
+  UTF16
+  "Bytes of UTF-8, as in Go and Rust."
+  UTF8
+  "Unicode code points, as in Python and Ruby."
+  CODE_POINT
 }
 
 "A new post."
 input CreatePostInput {
   "At most 1,000 characters as a reader counts them, 10 KB and 50 mentions. It may be empty if there is media or a quote."
   text: String!
-  "Who may see it."
+  "At most 200 characters and 2 KB. Blank is none."
+  contentWarning: String
+  "A BCP 47 tag, in any letter case, with - or _. At most 64 bytes."
+  language: String
+  "Who may see it. What a private account posts as ` + "`" + `PUBLIC` + "`" + ` is stored as ` + "`" + `FOLLOWERS` + "`" + `."
   visibility: Visibility = PUBLIC
+  "One of the viewer's lists. It goes with the visibility ` + "`" + `LIST` + "`" + `, and with no other."
+  listId: ID
+  "Who may reply, at any depth. A reply cannot set this: it follows its thread."
+  whoCanReply: ReplyRule
+  "A poll to attach."
+  poll: PollInput
   "At most 4 of the viewer's uploads. Each can be attached to one post."
   mediaIds: [ID!]
   "The post to answer."
@@ -507,6 +659,56 @@ type UserEdge @shareable {
 type Media @key(fields: "id", resolvable: false) {
   id: ID!
 }
+
+type List @key(fields: "id", resolvable: false) {
+  id: ID!
+}
+`, BuiltIn: false},
+	{Name: "../../subgraphs/feed/threads.graphqls", Input: `extend type Post {
+  "Who may reply in its thread."
+  whoCanReply: ReplyRule!
+  "Whether the viewer may answer it."
+  viewerCanReply: Boolean! @goField(forceResolver: true) @cacheControl(maxAge: 0, scope: PRIVATE)
+  "The posts above it in its thread, the highest first, less those that are deleted or hidden. For more, ask the first of them."
+  ancestors("How many of the nearest to give, at most 100." last: Int = 20): [Post!] @goField(forceResolver: true)
+  """
+  Its replies at every depth, in reading order: each is followed by its own, the oldest first. A post that is deleted,
+  hidden or by a muted account is left out, and its replies are not.
+  """
+  descendants(first: Int = 20, after: String): DescendantConnection @goField(forceResolver: true)
+}
+
+"Who may reply in a thread. The author of its first post always may, as may the accounts that it mentions."
+enum ReplyRule @goModel(model: "tidings/subgraphs/feed.ReplyRule") {
+  "Anyone who can see the post that they answer."
+  EVERYONE
+  "The author's followers."
+  FOLLOWERS
+  "The accounts that the author follows."
+  FOLLOWED
+  "Nobody else."
+  MENTIONED
+}
+
+"A page of a thread."
+type DescendantConnection @cacheControl(inheritMaxAge: true) {
+  "The replies on this page."
+  edges: [DescendantEdge!]!
+  "Where the page stands."
+  pageInfo: PageInfo!
+}
+
+"A reply in a thread."
+type DescendantEdge @cacheControl(inheritMaxAge: true) {
+  "Its place in the list."
+  cursor: String!
+  "The reply."
+  node: Post
+  "How far to indent it: 1 under the post that was asked, and otherwise 1 more than its parent."
+  depth: Int!
+  "The nearest post above it that is in the list, or else the post that was asked. It differs from ` + "`" + `node.replyTo` + "`" + ` where a post is left out."
+  parentId: ID!
+}
 `, BuiltIn: false},
 	{Name: "../../federation/directives.graphql", Input: `
 	directive @authenticated on FIELD_DEFINITION | OBJECT | INTERFACE | SCALAR | ENUM
@@ -562,7 +764,7 @@ type Media @key(fields: "id", resolvable: false) {
 `, BuiltIn: true},
 	{Name: "../../federation/entity.graphql", Input: `
 # a union of all types that use the @key directive
-union _Entity = Media | Post | User
+union _Entity = List | Media | Post | User
 
 input PostByIDsInput {
 	ID: ID!
@@ -600,6 +802,30 @@ func (ec *executionContext) childFields_DeletePayload(ctx context.Context, field
 		return ec.fieldContext_DeletePayload_deletedId(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DeletePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_DescendantConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_DescendantConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_DescendantConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DescendantConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_DescendantEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_DescendantEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_DescendantEdge_node(ctx, field)
+	case "depth":
+		return ec.fieldContext_DescendantEdge_depth(ctx, field)
+	case "parentId":
+		return ec.fieldContext_DescendantEdge_parentId(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DescendantEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_FeedConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -650,6 +876,14 @@ func (ec *executionContext) childFields_FeedItem(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type FeedItem", field.Name)
 }
 
+func (ec *executionContext) childFields_List(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_List_id(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type List", field.Name)
+}
+
 func (ec *executionContext) childFields_Media(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -672,6 +906,34 @@ func (ec *executionContext) childFields_PageInfo(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type PageInfo", field.Name)
 }
 
+func (ec *executionContext) childFields_Poll(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "options":
+		return ec.fieldContext_Poll_options(ctx, field)
+	case "multiple":
+		return ec.fieldContext_Poll_multiple(ctx, field)
+	case "endsAt":
+		return ec.fieldContext_Poll_endsAt(ctx, field)
+	case "ended":
+		return ec.fieldContext_Poll_ended(ctx, field)
+	case "voterCount":
+		return ec.fieldContext_Poll_voterCount(ctx, field)
+	case "viewerChoices":
+		return ec.fieldContext_Poll_viewerChoices(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Poll", field.Name)
+}
+
+func (ec *executionContext) childFields_PollOption(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "text":
+		return ec.fieldContext_PollOption_text(ctx, field)
+	case "voteCount":
+		return ec.fieldContext_PollOption_voteCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PollOption", field.Name)
+}
+
 func (ec *executionContext) childFields_Post(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -680,10 +942,16 @@ func (ec *executionContext) childFields_Post(ctx context.Context, field graphql.
 		return ec.fieldContext_Post_author(ctx, field)
 	case "text":
 		return ec.fieldContext_Post_text(ctx, field)
+	case "contentWarning":
+		return ec.fieldContext_Post_contentWarning(ctx, field)
+	case "language":
+		return ec.fieldContext_Post_language(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Post_createdAt(ctx, field)
 	case "visibility":
 		return ec.fieldContext_Post_visibility(ctx, field)
+	case "list":
+		return ec.fieldContext_Post_list(ctx, field)
 	case "takenDown":
 		return ec.fieldContext_Post_takenDown(ctx, field)
 	case "media":
@@ -692,12 +960,20 @@ func (ec *executionContext) childFields_Post(ctx context.Context, field graphql.
 		return ec.fieldContext_Post_hashtags(ctx, field)
 	case "mentions":
 		return ec.fieldContext_Post_mentions(ctx, field)
+	case "entities":
+		return ec.fieldContext_Post_entities(ctx, field)
 	case "replyTo":
 		return ec.fieldContext_Post_replyTo(ctx, field)
 	case "quote":
 		return ec.fieldContext_Post_quote(ctx, field)
 	case "replies":
 		return ec.fieldContext_Post_replies(ctx, field)
+	case "editedAt":
+		return ec.fieldContext_Post_editedAt(ctx, field)
+	case "history":
+		return ec.fieldContext_Post_history(ctx, field)
+	case "poll":
+		return ec.fieldContext_Post_poll(ctx, field)
 	case "likedBy":
 		return ec.fieldContext_Post_likedBy(ctx, field)
 	case "likeCount":
@@ -710,6 +986,14 @@ func (ec *executionContext) childFields_Post(ctx context.Context, field graphql.
 		return ec.fieldContext_Post_viewerLiked(ctx, field)
 	case "viewerReposted":
 		return ec.fieldContext_Post_viewerReposted(ctx, field)
+	case "whoCanReply":
+		return ec.fieldContext_Post_whoCanReply(ctx, field)
+	case "viewerCanReply":
+		return ec.fieldContext_Post_viewerCanReply(ctx, field)
+	case "ancestors":
+		return ec.fieldContext_Post_ancestors(ctx, field)
+	case "descendants":
+		return ec.fieldContext_Post_descendants(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Post", field.Name)
 }
@@ -740,6 +1024,36 @@ func (ec *executionContext) childFields_PostPayload(ctx context.Context, field g
 		return ec.fieldContext_PostPayload_post(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PostPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_PostVersion(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "text":
+		return ec.fieldContext_PostVersion_text(ctx, field)
+	case "contentWarning":
+		return ec.fieldContext_PostVersion_contentWarning(ctx, field)
+	case "language":
+		return ec.fieldContext_PostVersion_language(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_PostVersion_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PostVersion", field.Name)
+}
+
+func (ec *executionContext) childFields_TextEntity(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_TextEntity_kind(ctx, field)
+	case "start":
+		return ec.fieldContext_TextEntity_start(ctx, field)
+	case "end":
+		return ec.fieldContext_TextEntity_end(ctx, field)
+	case "value":
+		return ec.fieldContext_TextEntity_value(ctx, field)
+	case "account":
+		return ec.fieldContext_TextEntity_account(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TextEntity", field.Name)
 }
 
 func (ec *executionContext) childFields_User(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -952,6 +1266,20 @@ func (ec *executionContext) field_Mutation_deletePost_args(ctx context.Context, 
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_editPost_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (EditPostInput, error) {
+			return ec.unmarshalNEditPostInput2tidingsᚋgraphᚋfeedᚐEditPostInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_like_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1005,6 +1333,78 @@ func (ec *executionContext) field_Mutation_unlike_args(ctx context.Context, rawA
 		return nil, err
 	}
 	args["postId"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_vote_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "postId",
+		func(ctx context.Context, v any) (id.ID, error) {
+			return ec.unmarshalNID2tidingsᚋinternalᚋidᚐID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["postId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "choices",
+		func(ctx context.Context, v any) ([]int, error) {
+			return ec.unmarshalNInt2ᚕintᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["choices"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Post_ancestors_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Post_descendants_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Post_entities_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "unit",
+		func(ctx context.Context, v any) (feed.OffsetUnit, error) {
+			return ec.unmarshalNOffsetUnit2tidingsᚋsubgraphsᚋfeedᚐOffsetUnit(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["unit"] = arg0
 	return args, nil
 }
 
@@ -1263,6 +1663,171 @@ func (ec *executionContext) _DeletePayload_deletedId(ctx context.Context, field 
 }
 func (ec *executionContext) fieldContext_DeletePayload_deletedId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("DeletePayload", field, false, false, "ID")
+}
+
+func (ec *executionContext) _DescendantConnection_edges(ctx context.Context, field graphql.CollectedField, obj *DescendantConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DescendantConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*DescendantEdge) graphql.Marshaler {
+			return ec.marshalNDescendantEdge2ᚕᚖtidingsᚋgraphᚋfeedᚐDescendantEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DescendantConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DescendantConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DescendantEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DescendantConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *DescendantConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DescendantConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *page.Info) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖtidingsᚋinternalᚋpageᚐInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DescendantConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DescendantConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DescendantEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *DescendantEdge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DescendantEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DescendantEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DescendantEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _DescendantEdge_node(ctx context.Context, field graphql.CollectedField, obj *DescendantEdge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DescendantEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.Post) graphql.Marshaler {
+			return ec.marshalOPost2ᚖtidingsᚋsubgraphsᚋfeedᚐPost(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DescendantEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DescendantEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Post(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DescendantEdge_depth(ctx context.Context, field graphql.CollectedField, obj *DescendantEdge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DescendantEdge_depth(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Depth, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DescendantEdge_depth(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DescendantEdge", field, false, false, "Int")
+}
+
+func (ec *executionContext) _DescendantEdge_parentId(ctx context.Context, field graphql.CollectedField, obj *DescendantEdge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DescendantEdge_parentId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ParentID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v id.ID) graphql.Marshaler {
+			return ec.marshalNID2tidingsᚋinternalᚋidᚐID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DescendantEdge_parentId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DescendantEdge", field, false, false, "ID")
 }
 
 func (ec *executionContext) _Entity_findManyPostByIDs(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
@@ -1683,6 +2248,29 @@ func (ec *executionContext) fieldContext_FeedItem_repostedBy(_ context.Context, 
 	return fc, nil
 }
 
+func (ec *executionContext) _List_id(ctx context.Context, field graphql.CollectedField, obj *List) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_List_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v id.ID) graphql.Marshaler {
+			return ec.marshalNID2tidingsᚋinternalᚋidᚐID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_List_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("List", field, false, false, "ID")
+}
+
 func (ec *executionContext) _Media_id(ctx context.Context, field graphql.CollectedField, obj *Media) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1788,6 +2376,94 @@ func (ec *executionContext) fieldContext_Mutation_deletePost(ctx context.Context
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_deletePost_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_editPost(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_editPost(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().EditPost(ctx, fc.Args["input"].(EditPostInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *PostPayload) graphql.Marshaler {
+			return ec.marshalOPostPayload2ᚖtidingsᚋgraphᚋfeedᚐPostPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_editPost(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PostPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_editPost_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_vote(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_vote(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().Vote(ctx, fc.Args["postId"].(id.ID), fc.Args["choices"].([]int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *PostPayload) graphql.Marshaler {
+			return ec.marshalOPostPayload2ᚖtidingsᚋgraphᚋfeedᚐPostPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_vote(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PostPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_vote_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -2062,6 +2738,199 @@ func (ec *executionContext) fieldContext_PageInfo_endCursor(_ context.Context, f
 	return graphql.NewScalarFieldContext("PageInfo", field, false, false, "String")
 }
 
+func (ec *executionContext) _Poll_options(ctx context.Context, field graphql.CollectedField, obj *feed.PollResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_options(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Options, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []feed.PollOption) graphql.Marshaler {
+			return ec.marshalNPollOption2ᚕtidingsᚋsubgraphsᚋfeedᚐPollOptionᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_options(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Poll",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PollOption(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Poll_multiple(ctx context.Context, field graphql.CollectedField, obj *feed.PollResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_multiple(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Multiple, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_multiple(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Poll_endsAt(ctx context.Context, field graphql.CollectedField, obj *feed.PollResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_endsAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.EndsAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDateTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_endsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Poll_ended(ctx context.Context, field graphql.CollectedField, obj *feed.PollResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_ended(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Ended, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_ended(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Poll_voterCount(ctx context.Context, field graphql.CollectedField, obj *feed.PollResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_voterCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.VoterCount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_voterCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Poll_viewerChoices(ctx context.Context, field graphql.CollectedField, obj *feed.PollResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_viewerChoices(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerChoices, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []int) graphql.Marshaler {
+			return ec.marshalNInt2ᚕintᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_viewerChoices(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, false, false, "Int")
+}
+
+func (ec *executionContext) _PollOption_text(ctx context.Context, field graphql.CollectedField, obj *feed.PollOption) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PollOption_text(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Text, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PollOption_text(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PollOption", field, false, false, "String")
+}
+
+func (ec *executionContext) _PollOption_voteCount(ctx context.Context, field graphql.CollectedField, obj *feed.PollOption) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PollOption_voteCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.VoteCount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PollOption_voteCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PollOption", field, false, false, "Int")
+}
+
 func (ec *executionContext) _Post_id(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2140,6 +3009,52 @@ func (ec *executionContext) fieldContext_Post_text(_ context.Context, field grap
 	return graphql.NewScalarFieldContext("Post", field, false, false, "String")
 }
 
+func (ec *executionContext) _Post_contentWarning(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_contentWarning(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Post().ContentWarning(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Post_contentWarning(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Post", field, true, true, "String")
+}
+
+func (ec *executionContext) _Post_language(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_language(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Post().Language(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Post_language(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Post", field, true, true, "String")
+}
+
 func (ec *executionContext) _Post_createdAt(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2184,6 +3099,38 @@ func (ec *executionContext) _Post_visibility(ctx context.Context, field graphql.
 }
 func (ec *executionContext) fieldContext_Post_visibility(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Post", field, false, false, "Visibility")
+}
+
+func (ec *executionContext) _Post_list(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_list(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Post().List(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *List) graphql.Marshaler {
+			return ec.marshalOList2ᚖtidingsᚋgraphᚋfeedᚐList(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Post_list(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Post",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_List(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Post_takenDown(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
@@ -2296,6 +3243,50 @@ func (ec *executionContext) fieldContext_Post_mentions(_ context.Context, field 
 	return fc, nil
 }
 
+func (ec *executionContext) _Post_entities(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_entities(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Post().Entities(ctx, obj, fc.Args["unit"].(feed.OffsetUnit))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*feed.TextEntity) graphql.Marshaler {
+			return ec.marshalOTextEntity2ᚕᚖtidingsᚋsubgraphsᚋfeedᚐTextEntityᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Post_entities(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Post",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TextEntity(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Post_entities_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Post_replyTo(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2400,6 +3391,93 @@ func (ec *executionContext) fieldContext_Post_replies(ctx context.Context, field
 	if fc.Args, err = ec.field_Post_replies_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Post_editedAt(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_editedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.EditedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Post_editedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Post", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Post_history(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_history(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Post().History(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*PostVersion) graphql.Marshaler {
+			return ec.marshalOPostVersion2ᚕᚖtidingsᚋgraphᚋfeedᚐPostVersionᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Post_history(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Post",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PostVersion(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Post_poll(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_poll(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Post().Poll(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.PollResult) graphql.Marshaler {
+			return ec.marshalOPoll2ᚖtidingsᚋsubgraphsᚋfeedᚐPollResult(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Post_poll(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Post",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Poll(ctx, field)
+		},
 	}
 	return fc, nil
 }
@@ -2563,6 +3641,140 @@ func (ec *executionContext) fieldContext_Post_viewerReposted(_ context.Context, 
 	return graphql.NewScalarFieldContext("Post", field, false, false, "Boolean")
 }
 
+func (ec *executionContext) _Post_whoCanReply(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_whoCanReply(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.WhoCanReply(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v feed.ReplyRule) graphql.Marshaler {
+			return ec.marshalNReplyRule2tidingsᚋsubgraphsᚋfeedᚐReplyRule(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Post_whoCanReply(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Post", field, true, false, "ReplyRule")
+}
+
+func (ec *executionContext) _Post_viewerCanReply(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_viewerCanReply(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Post().ViewerCanReply(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Post_viewerCanReply(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Post", field, true, true, "Boolean")
+}
+
+func (ec *executionContext) _Post_ancestors(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_ancestors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Post().Ancestors(ctx, obj, fc.Args["last"].(*int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*feed.Post) graphql.Marshaler {
+			return ec.marshalOPost2ᚕᚖtidingsᚋsubgraphsᚋfeedᚐPostᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Post_ancestors(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Post",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Post(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Post_ancestors_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Post_descendants(ctx context.Context, field graphql.CollectedField, obj *feed.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_descendants(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Post().Descendants(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *DescendantConnection) graphql.Marshaler {
+			return ec.marshalODescendantConnection2ᚖtidingsᚋgraphᚋfeedᚐDescendantConnection(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Post_descendants(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Post",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DescendantConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Post_descendants_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _PostConnection_edges(ctx context.Context, field graphql.CollectedField, obj *PostConnection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2712,6 +3924,98 @@ func (ec *executionContext) fieldContext_PostPayload_post(_ context.Context, fie
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _PostVersion_text(ctx context.Context, field graphql.CollectedField, obj *PostVersion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PostVersion_text(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Text, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PostVersion_text(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PostVersion", field, false, false, "String")
+}
+
+func (ec *executionContext) _PostVersion_contentWarning(ctx context.Context, field graphql.CollectedField, obj *PostVersion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PostVersion_contentWarning(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ContentWarning, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PostVersion_contentWarning(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PostVersion", field, false, false, "String")
+}
+
+func (ec *executionContext) _PostVersion_language(ctx context.Context, field graphql.CollectedField, obj *PostVersion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PostVersion_language(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Language, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PostVersion_language(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PostVersion", field, false, false, "String")
+}
+
+func (ec *executionContext) _PostVersion_createdAt(ctx context.Context, field graphql.CollectedField, obj *PostVersion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PostVersion_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDateTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PostVersion_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PostVersion", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _Query_post(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
@@ -2994,6 +4298,130 @@ func (ec *executionContext) fieldContext_Subscription_homeFeedEvents(ctx context
 	if fc.Args, err = ec.field_Subscription_homeFeedEvents_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _TextEntity_kind(ctx context.Context, field graphql.CollectedField, obj *feed.TextEntity) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TextEntity_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v feed.EntityKind) graphql.Marshaler {
+			return ec.marshalNTextEntityKind2tidingsᚋsubgraphsᚋfeedᚐEntityKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TextEntity_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TextEntity", field, false, false, "TextEntityKind")
+}
+
+func (ec *executionContext) _TextEntity_start(ctx context.Context, field graphql.CollectedField, obj *feed.TextEntity) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TextEntity_start(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Start, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TextEntity_start(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TextEntity", field, false, false, "Int")
+}
+
+func (ec *executionContext) _TextEntity_end(ctx context.Context, field graphql.CollectedField, obj *feed.TextEntity) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TextEntity_end(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.End, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TextEntity_end(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TextEntity", field, false, false, "Int")
+}
+
+func (ec *executionContext) _TextEntity_value(ctx context.Context, field graphql.CollectedField, obj *feed.TextEntity) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TextEntity_value(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Value, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TextEntity_value(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TextEntity", field, false, false, "String")
+}
+
+func (ec *executionContext) _TextEntity_account(ctx context.Context, field graphql.CollectedField, obj *feed.TextEntity) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TextEntity_account(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Account, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.Account) graphql.Marshaler {
+			return ec.marshalOUser2ᚖtidingsᚋsubgraphsᚋfeedᚐAccount(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_TextEntity_account(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "TextEntity",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
 	}
 	return fc, nil
 }
@@ -4295,7 +5723,7 @@ func (ec *executionContext) unmarshalInputCreatePostInput(ctx context.Context, o
 		asMap["visibility"] = "PUBLIC"
 	}
 
-	fieldsInOrder := [...]string{"text", "visibility", "mediaIds", "replyToId", "quoteId", "idempotencyKey"}
+	fieldsInOrder := [...]string{"text", "contentWarning", "language", "visibility", "listId", "whoCanReply", "poll", "mediaIds", "replyToId", "quoteId", "idempotencyKey"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -4309,6 +5737,20 @@ func (ec *executionContext) unmarshalInputCreatePostInput(ctx context.Context, o
 				return it, err
 			}
 			it.Text = data
+		case "contentWarning":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("contentWarning"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ContentWarning = data
+		case "language":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("language"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Language = data
 		case "visibility":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("visibility"))
 			data, err := ec.unmarshalOVisibility2ᚖtidingsᚋsubgraphsᚋfeedᚐVisibility(ctx, v)
@@ -4316,6 +5758,27 @@ func (ec *executionContext) unmarshalInputCreatePostInput(ctx context.Context, o
 				return it, err
 			}
 			it.Visibility = data
+		case "listId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("listId"))
+			data, err := ec.unmarshalOID2ᚖtidingsᚋinternalᚋidᚐID(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ListID = data
+		case "whoCanReply":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("whoCanReply"))
+			data, err := ec.unmarshalOReplyRule2ᚖtidingsᚋsubgraphsᚋfeedᚐReplyRule(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.WhoCanReply = data
+		case "poll":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("poll"))
+			data, err := ec.unmarshalOPollInput2ᚖtidingsᚋsubgraphsᚋfeedᚐPollDraft(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Poll = data
 		case "mediaIds":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("mediaIds"))
 			data, err := ec.unmarshalOID2ᚕtidingsᚋinternalᚋidᚐIDᚄ(ctx, v)
@@ -4438,6 +5901,139 @@ func UnmarshalDeviceInput(ctx context.Context, raw any) (device.Device, error) {
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputEditPostInput(ctx context.Context, obj any) (EditPostInput, error) {
+	var it EditPostInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"id", "text", "contentWarning", "language", "idempotencyKey"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "id":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("id"))
+			data, err := ec.unmarshalNID2tidingsᚋinternalᚋidᚐID(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ID = data
+		case "text":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("text"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Text = data
+		case "contentWarning":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("contentWarning"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ContentWarning = graphql.OmittableOf(data)
+		case "language":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("language"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Language = graphql.OmittableOf(data)
+		case "idempotencyKey":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("idempotencyKey"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IdempotencyKey = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalEditPostInput unmarshals raw into the EditPostInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalEditPostInput(ctx context.Context, raw any) (EditPostInput, error) {
+	var out EditPostInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "EditPostInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputPollInput(ctx context.Context, obj any) (feed.PollDraft, error) {
+	var it feed.PollDraft
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["multiple"]; !present {
+		asMap["multiple"] = false
+	}
+	if _, present := asMap["durationSeconds"]; !present {
+		asMap["durationSeconds"] = 86400
+	}
+
+	fieldsInOrder := [...]string{"options", "multiple", "durationSeconds"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "options":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("options"))
+			data, err := ec.unmarshalNString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Options = data
+		case "multiple":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("multiple"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Multiple = data
+		case "durationSeconds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("durationSeconds"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.DurationSeconds = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalPollInput unmarshals raw into the PollInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalPollInput(ctx context.Context, raw any) (feed.PollDraft, error) {
+	var out feed.PollDraft
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "PollInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputPostByIDsInput(ctx context.Context, obj any) (PostByIDsInput, error) {
 	var it PostByIDsInput
 	if obj == nil {
@@ -4551,6 +6147,13 @@ func (ec *executionContext) __Entity(ctx context.Context, sel ast.SelectionSet, 
 			return graphql.Null
 		}
 		return ec._Media(ctx, sel, obj)
+	case List:
+		return ec._List(ctx, sel, &obj)
+	case *List:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._List(ctx, sel, obj)
 	default:
 		if typedObj, ok := obj.(graphql.Marshaler); ok {
 			return typedObj
@@ -4577,6 +6180,92 @@ func (ec *executionContext) _DeletePayload(ctx context.Context, sel ast.Selectio
 			out.Values[i] = graphql.MarshalString("DeletePayload")
 		case "deletedId":
 			out.Values[i] = ec._DeletePayload_deletedId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var descendantConnectionImplementors = []string{"DescendantConnection"}
+
+func (ec *executionContext) _DescendantConnection(ctx context.Context, sel ast.SelectionSet, obj *DescendantConnection) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, descendantConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DescendantConnection")
+		case "edges":
+			out.Values[i] = ec._DescendantConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "pageInfo":
+			out.Values[i] = ec._DescendantConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var descendantEdgeImplementors = []string{"DescendantEdge"}
+
+func (ec *executionContext) _DescendantEdge(ctx context.Context, sel ast.SelectionSet, obj *DescendantEdge) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, descendantEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DescendantEdge")
+		case "cursor":
+			out.Values[i] = ec._DescendantEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._DescendantEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "depth":
+			out.Values[i] = ec._DescendantEdge_depth(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "parentId":
+			out.Values[i] = ec._DescendantEdge_parentId(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -4818,6 +6507,39 @@ func (ec *executionContext) _FeedItem(ctx context.Context, sel ast.SelectionSet,
 	return out
 }
 
+var listImplementors = []string{"List", "_Entity"}
+
+func (ec *executionContext) _List(ctx context.Context, sel ast.SelectionSet, obj *List) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, listImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("List")
+		case "id":
+			out.Values[i] = ec._List_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var mediaImplementors = []string{"Media", "_Entity"}
 
 func (ec *executionContext) _Media(ctx context.Context, sel ast.SelectionSet, obj *Media) graphql.Marshaler {
@@ -4880,6 +6602,20 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "deletePost":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_deletePost(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "editPost":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_editPost(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "vote":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_vote(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -4977,6 +6713,102 @@ func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet,
 	return out
 }
 
+var pollImplementors = []string{"Poll"}
+
+func (ec *executionContext) _Poll(ctx context.Context, sel ast.SelectionSet, obj *feed.PollResult) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, pollImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Poll")
+		case "options":
+			out.Values[i] = ec._Poll_options(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "multiple":
+			out.Values[i] = ec._Poll_multiple(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "endsAt":
+			out.Values[i] = ec._Poll_endsAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "ended":
+			out.Values[i] = ec._Poll_ended(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "voterCount":
+			out.Values[i] = ec._Poll_voterCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "viewerChoices":
+			out.Values[i] = ec._Poll_viewerChoices(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var pollOptionImplementors = []string{"PollOption"}
+
+func (ec *executionContext) _PollOption(ctx context.Context, sel ast.SelectionSet, obj *feed.PollOption) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, pollOptionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("PollOption")
+		case "text":
+			out.Values[i] = ec._PollOption_text(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "voteCount":
+			out.Values[i] = ec._PollOption_voteCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var postImplementors = []string{"Post", "_Entity"}
 
 func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj *feed.Post) graphql.Marshaler {
@@ -5004,6 +6836,18 @@ func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "contentWarning":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Post_contentWarning(ctx, field, obj)
+				})
+		case "language":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Post_language(ctx, field, obj)
+				})
 		case "createdAt":
 			out.Values[i] = ec._Post_createdAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -5014,6 +6858,12 @@ func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "list":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Post_list(ctx, field, obj)
+				})
 		case "takenDown":
 			out.Values[i] = ec._Post_takenDown(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -5036,6 +6886,12 @@ func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Post_mentions(ctx, field, obj)
 				})
+		case "entities":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Post_entities(ctx, field, obj)
+				})
 		case "replyTo":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,
@@ -5053,6 +6909,23 @@ func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Post_replies(ctx, field, obj)
+				})
+		case "editedAt":
+			out.Values[i] = ec._Post_editedAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "history":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Post_history(ctx, field, obj)
+				})
+		case "poll":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Post_poll(ctx, field, obj)
 				})
 		case "likedBy":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
@@ -5085,6 +6958,29 @@ func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "whoCanReply":
+			out.Values[i] = ec._Post_whoCanReply(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "viewerCanReply":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Post_viewerCanReply(ctx, field, obj)
+				})
+		case "ancestors":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Post_ancestors(ctx, field, obj)
+				})
+		case "descendants":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Post_descendants(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -5211,6 +7107,54 @@ func (ec *executionContext) _PostPayload(ctx context.Context, sel ast.SelectionS
 	return out
 }
 
+var postVersionImplementors = []string{"PostVersion"}
+
+func (ec *executionContext) _PostVersion(ctx context.Context, sel ast.SelectionSet, obj *PostVersion) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, postVersionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("PostVersion")
+		case "text":
+			out.Values[i] = ec._PostVersion_text(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "contentWarning":
+			out.Values[i] = ec._PostVersion_contentWarning(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "language":
+			out.Values[i] = ec._PostVersion_language(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "createdAt":
+			out.Values[i] = ec._PostVersion_createdAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var queryImplementors = []string{"Query"}
 
 func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) graphql.Marshaler {
@@ -5303,6 +7247,59 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 	default:
 		panic("unknown field " + strconv.Quote(fields[0].Name))
 	}
+}
+
+var textEntityImplementors = []string{"TextEntity"}
+
+func (ec *executionContext) _TextEntity(ctx context.Context, sel ast.SelectionSet, obj *feed.TextEntity) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, textEntityImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("TextEntity")
+		case "kind":
+			out.Values[i] = ec._TextEntity_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "start":
+			out.Values[i] = ec._TextEntity_start(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "end":
+			out.Values[i] = ec._TextEntity_end(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "value":
+			out.Values[i] = ec._TextEntity_value(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "account":
+			out.Values[i] = ec._TextEntity_account(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
 }
 
 var userImplementors = []string{"User", "_Entity"}
@@ -5848,6 +7845,35 @@ func (ec *executionContext) marshalNDateTime2timeᚐTime(ctx context.Context, se
 	return res
 }
 
+func (ec *executionContext) marshalNDescendantEdge2ᚕᚖtidingsᚋgraphᚋfeedᚐDescendantEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*DescendantEdge) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDescendantEdge2ᚖtidingsᚋgraphᚋfeedᚐDescendantEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNDescendantEdge2ᚖtidingsᚋgraphᚋfeedᚐDescendantEdge(ctx context.Context, sel ast.SelectionSet, v *DescendantEdge) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DescendantEdge!")
+		return graphql.Null
+	}
+	return ec._DescendantEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNEditPostInput2tidingsᚋgraphᚋfeedᚐEditPostInput(ctx context.Context, v any) (EditPostInput, error) {
+	res, err := ec.unmarshalInputEditPostInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalNFeedEdge2ᚕᚖtidingsᚋgraphᚋfeedᚐFeedEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*FeedEdge) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -5938,6 +7964,35 @@ func (ec *executionContext) marshalNInt2int(ctx context.Context, sel ast.Selecti
 	return res
 }
 
+func (ec *executionContext) unmarshalNInt2ᚕintᚄ(ctx context.Context, v any) ([]int, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]int, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNInt2int(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNInt2ᚕintᚄ(ctx context.Context, sel ast.SelectionSet, v []int) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNInt2int(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) unmarshalNMediaFormat2tidingsᚋinternalᚋdeviceᚐFormat(ctx context.Context, v any) (device.Format, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := device.Format(tmp)
@@ -5953,12 +8008,47 @@ func (ec *executionContext) marshalNMediaFormat2tidingsᚋinternalᚋdeviceᚐFo
 	return res
 }
 
+func (ec *executionContext) unmarshalNOffsetUnit2tidingsᚋsubgraphsᚋfeedᚐOffsetUnit(ctx context.Context, v any) (feed.OffsetUnit, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := feed.OffsetUnit(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNOffsetUnit2tidingsᚋsubgraphsᚋfeedᚐOffsetUnit(ctx context.Context, sel ast.SelectionSet, v feed.OffsetUnit) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "OffsetUnit!")
+	}
+	return res
+}
+
 func (ec *executionContext) marshalNPageInfo2ᚖtidingsᚋinternalᚋpageᚐInfo(ctx context.Context, sel ast.SelectionSet, v *page.Info) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "PageInfo!")
 		return graphql.Null
 	}
 	return ec._PageInfo(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNPollOption2tidingsᚋsubgraphsᚋfeedᚐPollOption(ctx context.Context, sel ast.SelectionSet, v feed.PollOption) graphql.Marshaler {
+	return ec._PollOption(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNPollOption2ᚕtidingsᚋsubgraphsᚋfeedᚐPollOptionᚄ(ctx context.Context, sel ast.SelectionSet, v []feed.PollOption) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNPollOption2tidingsᚋsubgraphsᚋfeedᚐPollOption(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) marshalNPost2ᚖtidingsᚋsubgraphsᚋfeedᚐPost(ctx context.Context, sel ast.SelectionSet, v *feed.Post) graphql.Marshaler {
@@ -6007,6 +8097,29 @@ func (ec *executionContext) marshalNPostEdge2ᚖtidingsᚋgraphᚋfeedᚐPostEdg
 	return ec._PostEdge(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNPostVersion2ᚖtidingsᚋgraphᚋfeedᚐPostVersion(ctx context.Context, sel ast.SelectionSet, v *PostVersion) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "PostVersion!")
+		return graphql.Null
+	}
+	return ec._PostVersion(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNReplyRule2tidingsᚋsubgraphsᚋfeedᚐReplyRule(ctx context.Context, v any) (feed.ReplyRule, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := feed.ReplyRule(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNReplyRule2tidingsᚋsubgraphsᚋfeedᚐReplyRule(ctx context.Context, sel ast.SelectionSet, v feed.ReplyRule) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "ReplyRule!")
+	}
+	return res
+}
+
 func (ec *executionContext) unmarshalNString2string(ctx context.Context, v any) (string, error) {
 	res, err := graphql.UnmarshalString(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -6048,6 +8161,29 @@ func (ec *executionContext) marshalNString2ᚕstringᚄ(ctx context.Context, sel
 	}
 
 	return ret
+}
+
+func (ec *executionContext) marshalNTextEntity2ᚖtidingsᚋsubgraphsᚋfeedᚐTextEntity(ctx context.Context, sel ast.SelectionSet, v *feed.TextEntity) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "TextEntity!")
+		return graphql.Null
+	}
+	return ec._TextEntity(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNTextEntityKind2tidingsᚋsubgraphsᚋfeedᚐEntityKind(ctx context.Context, v any) (feed.EntityKind, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := feed.EntityKind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNTextEntityKind2tidingsᚋsubgraphsᚋfeedᚐEntityKind(ctx context.Context, sel ast.SelectionSet, v feed.EntityKind) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "TextEntityKind!")
+	}
+	return res
 }
 
 func (ec *executionContext) unmarshalNUserByIDsInput2ᚕᚖtidingsᚋgraphᚋfeedᚐUserByIDsInput(ctx context.Context, v any) ([]*UserByIDsInput, error) {
@@ -6498,11 +8634,36 @@ func (ec *executionContext) marshalOCacheControlScope2ᚖstring(ctx context.Cont
 	return res
 }
 
+func (ec *executionContext) unmarshalODateTime2ᚖtimeᚐTime(ctx context.Context, v any) (*time.Time, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := scalar.UnmarshalDateTime(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalODateTime2ᚖtimeᚐTime(ctx context.Context, sel ast.SelectionSet, v *time.Time) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := scalar.MarshalDateTime(*v)
+	return res
+}
+
 func (ec *executionContext) marshalODeletePayload2ᚖtidingsᚋgraphᚋfeedᚐDeletePayload(ctx context.Context, sel ast.SelectionSet, v *DeletePayload) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._DeletePayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalODescendantConnection2ᚖtidingsᚋgraphᚋfeedᚐDescendantConnection(ctx context.Context, sel ast.SelectionSet, v *DescendantConnection) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._DescendantConnection(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOFeedConnection2ᚖtidingsᚋgraphᚋfeedᚐFeedConnection(ctx context.Context, sel ast.SelectionSet, v *FeedConnection) graphql.Marshaler {
@@ -6608,6 +8769,13 @@ func (ec *executionContext) marshalOInt2ᚖint(ctx context.Context, sel ast.Sele
 	return res
 }
 
+func (ec *executionContext) marshalOList2ᚖtidingsᚋgraphᚋfeedᚐList(ctx context.Context, sel ast.SelectionSet, v *List) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._List(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalOMedia2ᚕᚖtidingsᚋgraphᚋfeedᚐMedia(ctx context.Context, sel ast.SelectionSet, v []*Media) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -6683,6 +8851,21 @@ func (ec *executionContext) marshalONetwork2ᚖtidingsᚋinternalᚋdeviceᚐNet
 	return res
 }
 
+func (ec *executionContext) marshalOPoll2ᚖtidingsᚋsubgraphsᚋfeedᚐPollResult(ctx context.Context, sel ast.SelectionSet, v *feed.PollResult) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Poll(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOPollInput2ᚖtidingsᚋsubgraphsᚋfeedᚐPollDraft(ctx context.Context, v any) (*feed.PollDraft, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputPollInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalOPost2ᚕᚖtidingsᚋsubgraphsᚋfeedᚐPost(ctx context.Context, sel ast.SelectionSet, v []*feed.Post) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -6692,6 +8875,25 @@ func (ec *executionContext) marshalOPost2ᚕᚖtidingsᚋsubgraphsᚋfeedᚐPost
 		fc.Result = &v[i]
 		return ec.marshalOPost2ᚖtidingsᚋsubgraphsᚋfeedᚐPost(ctx, sel, v[i])
 	})
+
+	return ret
+}
+
+func (ec *executionContext) marshalOPost2ᚕᚖtidingsᚋsubgraphsᚋfeedᚐPostᚄ(ctx context.Context, sel ast.SelectionSet, v []*feed.Post) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNPost2ᚖtidingsᚋsubgraphsᚋfeedᚐPost(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
 
 	return ret
 }
@@ -6723,6 +8925,44 @@ func (ec *executionContext) marshalOPostPayload2ᚖtidingsᚋgraphᚋfeedᚐPost
 		return graphql.Null
 	}
 	return ec._PostPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOPostVersion2ᚕᚖtidingsᚋgraphᚋfeedᚐPostVersionᚄ(ctx context.Context, sel ast.SelectionSet, v []*PostVersion) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNPostVersion2ᚖtidingsᚋgraphᚋfeedᚐPostVersion(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalOReplyRule2ᚖtidingsᚋsubgraphsᚋfeedᚐReplyRule(ctx context.Context, v any) (*feed.ReplyRule, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := graphql.UnmarshalString(v)
+	res := feed.ReplyRule(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOReplyRule2ᚖtidingsᚋsubgraphsᚋfeedᚐReplyRule(ctx context.Context, sel ast.SelectionSet, v *feed.ReplyRule) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
 }
 
 func (ec *executionContext) unmarshalOString2string(ctx context.Context, v any) (string, error) {
@@ -6788,6 +9028,25 @@ func (ec *executionContext) marshalOString2ᚖstring(ctx context.Context, sel as
 	_ = ctx
 	res := graphql.MarshalString(*v)
 	return res
+}
+
+func (ec *executionContext) marshalOTextEntity2ᚕᚖtidingsᚋsubgraphsᚋfeedᚐTextEntityᚄ(ctx context.Context, sel ast.SelectionSet, v []*feed.TextEntity) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNTextEntity2ᚖtidingsᚋsubgraphsᚋfeedᚐTextEntity(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) marshalOUser2ᚕᚖtidingsᚋsubgraphsᚋfeedᚐAccount(ctx context.Context, sel ast.SelectionSet, v []*feed.Account) graphql.Marshaler {

@@ -6,14 +6,27 @@ import (
 	"tidings/internal/id"
 	"tidings/internal/page"
 	"tidings/subgraphs/feed"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
 )
 
 // A new post.
 type CreatePostInput struct {
 	// At most 1,000 characters as a reader counts them, 10 KB and 50 mentions. It may be empty if there is media or a quote.
 	Text string `json:"text"`
-	// Who may see it.
+	// At most 200 characters and 2 KB. Blank is none.
+	ContentWarning *string `json:"contentWarning,omitempty"`
+	// A BCP 47 tag, in any letter case, with - or _. At most 64 bytes.
+	Language *string `json:"language,omitempty"`
+	// Who may see it. What a private account posts as `PUBLIC` is stored as `FOLLOWERS`.
 	Visibility *feed.Visibility `json:"visibility,omitempty"`
+	// One of the viewer's lists. It goes with the visibility `LIST`, and with no other.
+	ListID *id.ID `json:"listId,omitempty"`
+	// Who may reply, at any depth. A reply cannot set this: it follows its thread.
+	WhoCanReply *feed.ReplyRule `json:"whoCanReply,omitempty"`
+	// A poll to attach.
+	Poll *feed.PollDraft `json:"poll,omitempty"`
 	// At most 4 of the viewer's uploads. Each can be attached to one post.
 	MediaIds []id.ID `json:"mediaIds,omitempty"`
 	// The post to answer.
@@ -28,6 +41,40 @@ type CreatePostInput struct {
 type DeletePayload struct {
 	// Its id, for removing it from a client's cache.
 	DeletedID id.ID `json:"deletedId"`
+}
+
+// A page of a thread.
+type DescendantConnection struct {
+	// The replies on this page.
+	Edges []*DescendantEdge `json:"edges"`
+	// Where the page stands.
+	PageInfo *page.Info `json:"pageInfo"`
+}
+
+// A reply in a thread.
+type DescendantEdge struct {
+	// Its place in the list.
+	Cursor string `json:"cursor"`
+	// The reply.
+	Node *feed.Post `json:"node,omitempty"`
+	// How far to indent it: 1 under the post that was asked, and otherwise 1 more than its parent.
+	Depth int `json:"depth"`
+	// The nearest post above it that is in the list, or else the post that was asked. It differs from `node.replyTo` where a post is left out.
+	ParentID id.ID `json:"parentId"`
+}
+
+// A change to a post, within the limits of `CreatePostInput`. What is left out stays as it is.
+type EditPostInput struct {
+	// The post.
+	ID id.ID `json:"id"`
+	// The whole new text. Null leaves it as it is.
+	Text *string `json:"text,omitempty"`
+	// Null or blank removes it.
+	ContentWarning graphql.Omittable[*string] `json:"contentWarning,omitempty"`
+	// Null or blank removes it.
+	Language graphql.Omittable[*string] `json:"language,omitempty"`
+	// An edit of this post that repeats the key of an earlier one changes nothing. At most 200 bytes.
+	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 
 // A page of a feed.
@@ -47,6 +94,12 @@ type FeedEdge struct {
 	// The item.
 	Node *feed.Item `json:"node,omitempty"`
 }
+
+type List struct {
+	ID id.ID `json:"id"`
+}
+
+func (List) IsEntity() {}
 
 type Media struct {
 	ID id.ID `json:"id"`
@@ -78,6 +131,18 @@ type PostEdge struct {
 type PostPayload struct {
 	// The post as it is now. Null if the viewer can no longer see it.
 	Post *feed.Post `json:"post,omitempty"`
+}
+
+// What a post said until it was edited.
+type PostVersion struct {
+	// Plain text, exactly as it was sent.
+	Text string `json:"text"`
+	// Null if it had none.
+	ContentWarning *string `json:"contentWarning,omitempty"`
+	// Null if it had none.
+	Language *string `json:"language,omitempty"`
+	// When the post began to say this.
+	CreatedAt time.Time `json:"createdAt"`
 }
 
 type UserByIDsInput struct {

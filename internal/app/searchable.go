@@ -22,7 +22,7 @@ func (s searchablePosts) Read(ctx context.Context, ids []id.ID) ([]search.Post, 
 	for i, p := range stored {
 		posts[i] = search.Post{
 			ID: p.ID, AuthorID: p.AuthorID, Text: p.Text, Hashtags: p.Hashtags, MediaIDs: p.MediaIDs,
-			Version: p.Version, Deleted: p.Deleted,
+			Asides: append([]string{p.ContentWarning}, p.PollOptions()...), Version: p.Version, Deleted: p.Deleted,
 		}
 	}
 	return posts, err

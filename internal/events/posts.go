@@ -4,13 +4,14 @@ import "tidings/internal/id"
 
 // PostChanged says that a post was made, edited or deleted. The entity is the post.
 type PostChanged struct {
-	PostID          id.ID   `json:"postId"`
-	AuthorID        id.ID   `json:"authorId"`
-	Deleted         bool    `json:"deleted"`
-	ReplyToAuthorID id.ID   `json:"replyToAuthorId,omitempty"`
-	QuoteAuthorID   id.ID   `json:"quoteAuthorId,omitempty"`
-	MentionIDs      []id.ID `json:"mentionIds,omitempty"`
-	MediaIDs        []id.ID `json:"mediaIds,omitempty"`
+	PostID          id.ID `json:"postId"`
+	AuthorID        id.ID `json:"authorId"`
+	Deleted         bool  `json:"deleted"`
+	ReplyToAuthorID id.ID `json:"replyToAuthorId,omitempty"`
+	QuoteAuthorID   id.ID `json:"quoteAuthorId,omitempty"`
+	// MentionIDs of an edit are only those that it added.
+	MentionIDs []id.ID `json:"mentionIds,omitempty"`
+	MediaIDs   []id.ID `json:"mediaIds,omitempty"`
 	// Channels are those that the post is in, and those that this change has taken it out of.
 	Channels []id.ID `json:"channels,omitempty"`
 	Edited   bool    `json:"edited,omitempty"`

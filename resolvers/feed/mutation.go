@@ -21,6 +21,11 @@ func (m mutation) CreatePost(ctx context.Context, input graph.CreatePostInput) (
 	return payload(m.service.Create(ctx, auth.From(ctx), feed.Draft{
 		Text:           input.Text,
 		Visibility:     cmp.Or(scalar.OrZero(input.Visibility), feed.Public),
+		ContentWarning: scalar.OrZero(input.ContentWarning),
+		Language:       scalar.OrZero(input.Language),
+		ListID:         scalar.OrZero(input.ListID),
+		ReplyRule:      scalar.OrZero(input.WhoCanReply),
+		Poll:           input.Poll,
 		MediaIDs:       input.MediaIds,
 		ReplyToID:      scalar.OrZero(input.ReplyToID),
 		QuoteID:        scalar.OrZero(input.QuoteID),
@@ -34,6 +39,15 @@ func notBlank(field string, postID *id.ID) error {
 		return fault.Invalid(field, "%s is blank: give a post's id, or leave it out", field)
 	}
 	return nil
+}
+
+func (m mutation) EditPost(ctx context.Context, input graph.EditPostInput) (*graph.PostPayload, error) {
+	wording := feed.Wording{Text: input.Text, ContentWarning: scalar.Change(input.ContentWarning), Language: scalar.Change(input.Language)}
+	return payload(m.service.Edit(ctx, auth.From(ctx), input.ID, wording, scalar.OrZero(input.IdempotencyKey)))
+}
+
+func (m mutation) Vote(ctx context.Context, postID id.ID, choices []int) (*graph.PostPayload, error) {
+	return payload(m.service.Vote(ctx, auth.From(ctx), postID, choices))
 }
 
 func (m mutation) DeletePost(ctx context.Context, postID id.ID) (*graph.DeletePayload, error) {

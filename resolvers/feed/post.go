@@ -4,8 +4,10 @@ import (
 	"context"
 
 	graph "tidings/graph/feed"
+	"tidings/internal/auth"
 	"tidings/internal/id"
 	"tidings/internal/page"
+	"tidings/internal/scalar"
 	"tidings/loaders"
 	"tidings/subgraphs/feed"
 )
@@ -25,6 +27,56 @@ func references(_ context.Context, ids []id.ID) (map[id.ID]*feed.Account, error)
 
 func (post) Author(ctx context.Context, p *feed.Post) (*feed.Account, error) {
 	return loaders.Load(ctx, p, "author", func(p *feed.Post) id.ID { return p.AuthorID }, loaders.Objects(references))
+}
+
+// ofPosts returns a field of p, which read finds for all the posts in its cohort.
+func ofPosts[V any](ctx context.Context, p *feed.Post, field any, read func(context.Context, auth.Viewer, []*feed.Post) (map[id.ID]V, error)) (V, error) {
+	return loaders.LoadFrom(ctx, p, field, func(ctx context.Context, posts []*feed.Post) (func(*feed.Post) V, error) {
+		values, err := read(ctx, auth.From(ctx), posts)
+		return func(p *feed.Post) V { return values[p.ID] }, err
+	})
+}
+
+func (post) ContentWarning(_ context.Context, p *feed.Post) (*string, error) {
+	return scalar.OrNil(p.ContentWarning), nil
+}
+
+func (post) Language(_ context.Context, p *feed.Post) (*string, error) {
+	return scalar.OrNil(p.Language), nil
+}
+
+func (post) List(ctx context.Context, p *feed.Post) (*graph.List, error) {
+	if list := p.ListFor(auth.From(ctx)); list != "" {
+		return &graph.List{ID: list}, nil
+	}
+	return nil, nil
+}
+
+func (r post) Poll(ctx context.Context, p *feed.Post) (*feed.PollResult, error) {
+	return ofPosts(ctx, p, "poll", r.service.Polls)
+}
+
+func (r post) History(ctx context.Context, p *feed.Post) ([]*graph.PostVersion, error) {
+	versions, err := ofPosts(ctx, p, "history", r.service.History)
+	history := make([]*graph.PostVersion, len(versions))
+	for i, v := range versions {
+		history[i] = &graph.PostVersion{Text: v.Text, ContentWarning: scalar.OrNil(v.ContentWarning), Language: scalar.OrNil(v.Language), CreatedAt: v.CreatedAt}
+	}
+	return history, err
+}
+
+func (r post) Entities(ctx context.Context, p *feed.Post, unit feed.OffsetUnit) ([]*feed.TextEntity, error) {
+	return ofPosts(ctx, p, unit, func(ctx context.Context, viewer auth.Viewer, posts []*feed.Post) (map[id.ID][]*feed.TextEntity, error) {
+		entities, err := r.service.Entities(ctx, viewer, posts, unit)
+		var accounts []*feed.Account
+		for _, found := range entities {
+			for _, entity := range found {
+				accounts = append(accounts, entity.Account)
+			}
+		}
+		loaders.Together(ctx, accounts)
+		return entities, err
+	})
 }
 
 func (post) Media(_ context.Context, p *feed.Post) ([]*graph.Media, error) {

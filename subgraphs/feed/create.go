@@ -4,29 +4,26 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"tidings/internal/auth"
 	"tidings/internal/events"
 	"tidings/internal/fault"
 	"tidings/internal/id"
 	"tidings/internal/page"
-	"tidings/internal/text"
 )
 
-const (
-	maxCharacters = 1000
-	maxBytes      = 10 << 10
-	maxMedia      = 4
-	maxMentions   = 50
-	maxKeyBytes   = 200
-)
+const maxMedia = 4
 
 // Draft is what an author sends.
 type Draft struct {
 	Text               string
+	ContentWarning     string
+	Language           string
 	Visibility         Visibility
+	ListID             id.ID
+	ReplyRule          ReplyRule
 	MediaIDs           []id.ID
+	Poll               *PollDraft
 	ReplyToID, QuoteID id.ID
 	IdempotencyKey     string
 }
@@ -73,26 +70,28 @@ func (d Draft) check() error {
 		return fault.In("mediaIds", fault.LimitExceeded, "a post can have at most %d media", maxMedia)
 	case len(id.Unique(d.MediaIDs)) != len(d.MediaIDs):
 		return fault.Invalid("mediaIds", "mediaIds has a blank or repeated id")
-	case strings.TrimSpace(d.Text) == "" && len(d.MediaIDs) == 0 && d.QuoteID == "":
-		return fault.Invalid("text", "a post needs text, media or a quote")
+	case (d.Visibility == Listed) != (d.ListID != ""):
+		return fault.Invalid("listId", "listId and the visibility LIST go together: give both, or neither")
+	case d.ReplyToID != "" && d.ReplyRule.restricts():
+		return fault.Invalid("whoCanReply", "a reply follows the rule of its thread: leave whoCanReply out")
 	}
-	return cmp.Or(
-		text.Limit{Characters: maxCharacters, Bytes: maxBytes}.Check("text", d.Text),
-		text.Limit{Characters: maxKeyBytes, Bytes: maxKeyBytes}.Check("idempotencyKey", d.IdempotencyKey),
-	)
+	return checkKey(d.IdempotencyKey)
 }
 
-// compose checks what a draft refers to, and returns it as a post.
-func (s *Service) compose(ctx context.Context, viewer auth.Viewer, draft Draft) (post *Post, err error) {
-	hashtags, handles := markup(draft.Text)
-	post = &Post{AuthorID: viewer.UserID, Text: draft.Text, Visibility: draft.Visibility, Hashtags: hashtags, MediaIDs: draft.MediaIDs}
-	if post.MentionIDs, err = s.mentions(ctx, handles); err != nil {
+// compose checks what a draft says and refers to, and returns it as a post.
+func (s *Service) compose(ctx context.Context, viewer auth.Viewer, draft Draft) (*Post, error) {
+	post := &Post{AuthorID: viewer.UserID, MediaIDs: draft.MediaIDs, Quote: Reference{PostID: draft.QuoteID}}
+	words, err := s.read(ctx, Wording{&draft.Text, &draft.ContentWarning, &draft.Language})
+	if err != nil {
 		return nil, err
 	}
-	if post.ReplyTo, err = s.refer(ctx, viewer, "replyToId", draft.ReplyToID); err != nil {
+	if err := words.applyTo(post); err != nil {
 		return nil, err
 	}
-	if post.Quote, err = s.refer(ctx, viewer, "quoteId", draft.QuoteID); err != nil {
+	if err := s.address(ctx, post, draft); err != nil {
+		return nil, err
+	}
+	if err := s.link(ctx, viewer, post, draft); err != nil {
 		return nil, err
 	}
 	if len(post.MediaIDs) > 0 {
@@ -101,30 +100,53 @@ func (s *Service) compose(ctx context.Context, viewer auth.Viewer, draft Draft) 
 		}
 	}
 	post.ID = s.deps.IDs.New(id.Post)
-	return post, nil
+	if draft.Poll != nil {
+		post.Poll, err = draft.Poll.open(post.CreatedAt())
+	}
+	return post, err
 }
 
-// mentions returns the accounts that have the handles. A handle that nobody has is plain text.
-func (s *Service) mentions(ctx context.Context, handles []string) ([]id.ID, error) {
-	if len(handles) == 0 {
-		return nil, nil
+// address sets a post's audience. What a private account posts stays with its followers if it opens up later.
+func (s *Service) address(ctx context.Context, post *Post, draft Draft) error {
+	post.Visibility, post.ListID = draft.Visibility, draft.ListID
+	switch draft.Visibility {
+	case Public:
+		own, err := s.deps.Graph.Relations(ctx, post.AuthorID, []id.ID{post.AuthorID})
+		if own[post.AuthorID].Private {
+			post.Visibility = Followers
+		}
+		return err
+	case Listed:
+		if _, found, err := s.deps.Audiences.ListMembers(ctx, post.AuthorID, draft.ListID); !found || err != nil {
+			return cmp.Or(err, fault.In("listId", fault.NotFound, "there is no such list"))
+		}
 	}
-	if len(handles) > maxMentions {
-		return nil, fault.In("text", fault.LimitExceeded, "a post can mention at most %d accounts", maxMentions)
-	}
-	accounts, err := s.deps.Directory.Resolve(ctx, handles)
-	return id.Each(handles, func(handle string) id.ID { return accounts[text.HandleKey(handle)] }), err
+	return nil
 }
 
-func (s *Service) refer(ctx context.Context, viewer auth.Viewer, field string, postID id.ID) (Reference, error) {
-	if postID == "" {
-		return Reference{}, nil
+// link sets what a post answers and quotes, and who may answer it.
+func (s *Service) link(ctx context.Context, viewer auth.Viewer, post *Post, draft Draft) error {
+	if draft.ReplyRule.restricts() {
+		post.ReplyRule = draft.ReplyRule
 	}
-	post, err := s.require(ctx, viewer, field, postID)
-	if err != nil {
-		return Reference{}, err
+	if draft.ReplyToID != "" {
+		parent, err := s.require(ctx, viewer, "replyToId", draft.ReplyToID)
+		if err != nil {
+			return err
+		}
+		if allowed, err := s.CanReply(ctx, viewer, []*Post{parent}); !allowed[parent.ID] {
+			return cmp.Or(err, fault.In("replyToId", fault.Forbidden, "the author of this thread has limited who may reply"))
+		}
+		post.ReplyTo, post.ReplyRule = Reference{parent.ID, parent.AuthorID}, parent.ReplyRule
 	}
-	return Reference{PostID: post.ID, AuthorID: post.AuthorID}, nil
+	if draft.QuoteID != "" {
+		quoted, err := s.require(ctx, viewer, "quoteId", draft.QuoteID)
+		if err != nil {
+			return err
+		}
+		post.Quote = Reference{quoted.ID, quoted.AuthorID}
+	}
+	return nil
 }
 
 // require returns a post that the viewer may see, or an error that names the field.

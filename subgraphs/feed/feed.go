@@ -27,6 +27,14 @@ type Uploads interface {
 	CheckUsable(ctx context.Context, owner id.ID, field string, media []id.ID) error
 }
 
+// Audiences is what this subgraph asks about the lists that posts are addressed to.
+type Audiences interface {
+	// ListMembers also tells whether the owner has such a list.
+	ListMembers(ctx context.Context, owner, list id.ID) (members []id.ID, found bool, err error)
+	// Memberships tells which of the lists the viewer is on.
+	Memberships(ctx context.Context, viewer id.ID, lists []id.ID) (map[id.ID]bool, error)
+}
+
 // Deps is what a Service needs.
 type Deps struct {
 	Store     Store
@@ -34,6 +42,7 @@ type Deps struct {
 	Changes   Log
 	Timelines Timelines
 	Graph     Graph
+	Audiences Audiences
 	Directory Directory
 	Absentees relation.Absentees
 	Uploads   Uploads

@@ -18,7 +18,9 @@ type PersonalStore interface {
 	Referring(ctx context.Context, account id.ID, limit int) ([]id.ID, error)
 
 	// Detach takes an account out of the posts' mentions, and has their references to its posts name Erased.
+	// A reply keeps its place in its thread.
 	Detach(ctx context.Context, account id.ID, posts []id.ID) error
-	// ErasePosts removes posts that nothing reacts or refers to, with their attachments and their places in lists.
+	// ErasePosts removes posts that nothing reacts or refers to, with their attachments, earlier
+	// versions, votes and places in lists. In its thread, what hung from one then hangs from its parent.
 	ErasePosts(ctx context.Context, posts []id.ID) error
 }

@@ -51,11 +51,6 @@ func (s *Service) PostsBy(ctx context.Context, viewer auth.Viewer, authors []id.
 	return page.FillEach(ctx, authors, request, s.deps.Store.PostsBy, page.For(viewer, s.Posts))
 }
 
-// Replies returns a page of the answers to each post. The caller has checked that the viewer may see those.
-func (s *Service) Replies(ctx context.Context, viewer auth.Viewer, posts []id.ID, request page.Request) (map[id.ID]page.Page[*Post], error) {
-	return page.FillEach(ctx, posts, request, s.deps.Store.Replies, page.For(viewer, s.Posts))
-}
-
 // Accounts returns the accounts that may appear in the viewer's lists.
 func (s *Service) Accounts(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]*Account, error) {
 	listed, err := relation.Listable(s.deps.Graph, viewer.UserID)(ctx, ids)

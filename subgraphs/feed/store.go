@@ -18,13 +18,16 @@ type Store interface {
 	ActivityStore
 	ReactionStore
 	PersonalStore
+	EditStore
+	ThreadStore
+	PollStore
 
 	// CreatePost adds the post and returns its ID, unless its author has used the idempotency key
 	// before: then it returns that post's ID. An empty key is none.
 	CreatePost(ctx context.Context, post *Post, key string, event events.Event) (id.ID, error)
 	// PostByKey returns the post that the author made with an idempotency key, or the empty ID.
 	PostByKey(ctx context.Context, author id.ID, key string) (id.ID, error)
-	// DeletePost marks a post as deleted, erases its text and hashtags, and takes it out of lists.
+	// DeletePost marks a post as deleted, erases its words and earlier versions, and takes it out of lists.
 	DeletePost(ctx context.Context, post id.ID, event events.Event) error
 
 	// Posts returns the posts that exist, deleted ones too, as values that the caller may change.

@@ -18,6 +18,7 @@ const (
 	Public    Visibility = "PUBLIC"
 	Followers Visibility = "FOLLOWERS"
 	Mentioned Visibility = "MENTIONED"
+	Listed    Visibility = "LIST"
 )
 
 // verdict is what a viewer may know of a post. Each allows more than the one before.
@@ -31,11 +32,12 @@ const (
 )
 
 // judge is the one place that decides whether a viewer may see a post. author is how the viewer
-// stands to the post's author.
-func judge(viewer id.ID, post *Post, author relation.Relation) verdict {
+// stands to the post's author, and listed whether they are on the list that it is addressed to.
+func judge(viewer id.ID, post *Post, author relation.Relation, listed bool) verdict {
 	addressed := viewer == post.AuthorID ||
-		post.Visibility == Public ||
-		post.Visibility == Followers && author.Following ||
+		post.Visibility == Public && !author.Private ||
+		(post.Visibility == Public || post.Visibility == Followers) && author.Following ||
+		post.Visibility == Listed && listed ||
 		slices.Contains(post.MentionIDs, viewer)
 	switch {
 	case !addressed || author.Blocked():
@@ -53,6 +55,8 @@ func judge(viewer id.ID, post *Post, author relation.Relation) verdict {
 type judged struct {
 	*Post
 	verdict verdict
+	author  relation.Relation
+	listed  bool
 }
 
 // judgeAll loads posts and judges them. Every read on a viewer's behalf goes through it.
@@ -68,11 +72,34 @@ func (s *Service) judgeAll(ctx context.Context, viewer auth.Viewer, ids []id.ID)
 	if err != nil {
 		return nil, err
 	}
+	memberships, err := s.memberships(ctx, viewer, posts)
+	if err != nil {
+		return nil, err
+	}
 	all := make(map[id.ID]judged, len(posts))
 	for _, post := range posts {
-		all[post.ID] = judged{post, judge(viewer.UserID, post, relations[post.AuthorID])}
+		author, listed := relations[post.AuthorID], memberships[post.ListID]
+		post.authorIsPrivate = author.Private
+		all[post.ID] = judged{post, judge(viewer.UserID, post, author, listed), author, listed}
 	}
 	return all, nil
+}
+
+// memberships tells which of the posts' lists the viewer is on.
+func (s *Service) memberships(ctx context.Context, viewer auth.Viewer, posts []*Post) (map[id.ID]bool, error) {
+	lists := id.Each(posts, func(p *Post) id.ID { return p.ListID })
+	if len(lists) == 0 || viewer.UserID == "" {
+		return nil, nil
+	}
+	return s.deps.Audiences.Memberships(ctx, viewer.UserID, lists)
+}
+
+// ListFor returns the list that the post is addressed to, which only its author may know.
+func (p *Post) ListFor(viewer auth.Viewer) id.ID {
+	if viewer.UserID != p.AuthorID {
+		return ""
+	}
+	return p.ListID
 }
 
 // Visible tells which of the posts the viewer may see.
@@ -121,7 +148,7 @@ func (j judged) exposure() audience.Exposure {
 		return audience.TakenDown
 	case j.verdict != shown:
 		return audience.Hidden
-	case judge("", j.Post, relation.Relation{}) != shown:
+	case judge("", j.Post, relation.Relation{Private: j.author.Private}, false) != shown:
 		return audience.Restricted
 	default:
 		return audience.Public

@@ -6,7 +6,7 @@ import (
 	"tidings/internal/id"
 )
 
-// wall stands before each alt text. No query has it, so no phrase runs from one text into the next.
+// wall stands before each aside and alt text. No query has it, so no phrase runs from one text into the next.
 const wall = "*"
 
 // A document's version is the sum of its post's and its media's. Each of those only rises, so the
@@ -24,6 +24,9 @@ func (p Post) document(media map[id.ID]Media) PostDocument {
 		return PostDocument{ID: p.ID, AuthorID: p.AuthorID, Version: deletedVersion}
 	}
 	document := PostDocument{ID: p.ID, AuthorID: p.AuthorID, Version: p.Version, Terms: terms(fold(p.Text))}
+	for _, aside := range p.Asides {
+		document.add(aside)
+	}
 	for _, tag := range p.Hashtags {
 		if term := tagTerm(fold(tag)); term != "" {
 			document.Tags = append(document.Tags, term)
@@ -36,9 +39,13 @@ func (p Post) document(media map[id.ID]Media) PostDocument {
 		}
 		document.Version += m.Version
 		document.Tags = append(document.Tags, m.filterTerms()...)
-		if described := terms(fold(m.AltText)); len(described) > 0 {
-			document.Terms = append(append(document.Terms, wall), described...)
-		}
+		document.add(m.AltText)
 	}
 	return document
+}
+
+func (d *PostDocument) add(text string) {
+	if more := terms(fold(text)); len(more) > 0 {
+		d.Terms = append(append(d.Terms, wall), more...)
+	}
 }

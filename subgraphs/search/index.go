@@ -35,7 +35,7 @@ type Phrase []string
 type PostDocument struct {
 	ID, AuthorID id.ID
 	Version      int64
-	Terms        []string // In the order of the text, and then of each alt text.
+	Terms        []string // In the order of the text, and then of each aside and alt text.
 	Tags         []string // Of hashtags and filters. Only PostQuery.Tags matches them.
 }
 

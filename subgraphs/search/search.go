@@ -14,6 +14,7 @@ import (
 type Post struct {
 	ID, AuthorID id.ID
 	Text         string
+	Asides       []string // Its content warning and its poll's options.
 	Hashtags     []string // As typed, without the #.
 	Version      int64
 	Deleted      bool

@@ -20,7 +20,7 @@ func Store(inner feed.Store, c *cache.Cache) feed.Store {
 		}
 		return found, err
 	}
-	return store{inner, cache.Table[feed.Post]{Cache: c, Kind: id.Post, Format: 2, Load: load}}
+	return store{inner, cache.Table[feed.Post]{Cache: c, Kind: id.Post, Format: 3, Load: load}}
 }
 
 type store struct {
@@ -39,6 +39,11 @@ func (s store) CreatePost(ctx context.Context, post *feed.Post, key string, even
 func (s store) DeletePost(ctx context.Context, post id.ID, event events.Event) error {
 	defer s.posts.Changed(ctx, post)
 	return s.Store.DeletePost(ctx, post, event)
+}
+
+func (s store) EditPost(ctx context.Context, post id.ID, key string, revise feed.Revise) error {
+	defer s.posts.Changed(ctx, post)
+	return s.Store.EditPost(ctx, post, key, revise)
 }
 
 // SetTakenDown needs an inner store that is a feed.TakeDownStore.

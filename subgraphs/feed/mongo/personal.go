@@ -48,7 +48,7 @@ func (s *Store) Detach(ctx context.Context, account id.ID, ids []id.ID) error {
 	for _, p := range posts {
 		references := bson.M{}
 		if p.ReplyTo.AuthorID == account {
-			references["replyTo"] = reference{PostID: feed.Erased}
+			references["replyTo"] = reference{PostID: p.ReplyTo.PostID, Erased: true}
 			answers = append(answers, newEntry(p.ReplyTo.PostID, replies, p.ID.Key(), p.ID), newEntry(p.ReplyTo.PostID, publicReplies, p.ID.Key(), p.ID))
 		}
 		if p.Quote.AuthorID == account {
@@ -76,7 +76,11 @@ func (s *Store) ErasePosts(ctx context.Context, ids []id.ID) error {
 			claims = append(claims, mediaClaim+string(media))
 		}
 	}
-	if err := errors.Join(s.eraseEntries(ctx, entries), s.claims.Delete(ctx, bson.M{"_id": mongodb.In(claims)})); err != nil {
+	theirs := bson.M{"post": mongodb.In(ids)}
+	if err := errors.Join(
+		s.eraseEntries(ctx, entries), s.claims.Delete(ctx, bson.M{"_id": mongodb.In(claims)}),
+		s.versions.Delete(ctx, theirs), s.votes.Delete(ctx, theirs), s.unlink(ctx, posts),
+	); err != nil {
 		return err
 	}
 	return s.posts.Delete(ctx, bson.M{"_id": mongodb.In(ids)})

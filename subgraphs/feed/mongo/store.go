@@ -8,34 +8,42 @@ import (
 	"tidings/internal/mongodb"
 )
 
-const listsName = "lists"
+const (
+	postsName = "posts"
+	listsName = "lists"
+)
 
 // Store implements feed.Store and feed.Log.
 type Store struct {
 	*outbox.Outbox
-	posts   mongodb.Collection[post]
-	claims  mongodb.Collection[claim]
-	lists   mongodb.Collection[entry]
-	pulled  mongodb.Collection[pulledAccount]
-	markers mongodb.Collection[marker]
-	changes mongodb.Collection[change]
-	head    mongodb.Collection[logHead]
-	batches batcher
+	posts    mongodb.Collection[post]
+	versions mongodb.Collection[version]
+	votes    mongodb.Collection[vote]
+	claims   mongodb.Collection[claim]
+	lists    mongodb.Collection[entry]
+	pulled   mongodb.Collection[pulledAccount]
+	markers  mongodb.Collection[marker]
+	changes  mongodb.Collection[change]
+	head     mongodb.Collection[logHead]
+	batches  batcher
 }
 
 // New returns the Store in a database.
 func New(db *mongodb.DB) *Store {
 	s := &Store{
-		Outbox:  outbox.NewOutbox(db, "feed"),
-		posts:   mongodb.Declare[post](db, "posts", mongodb.Index{"author"}),
-		claims:  mongodb.Declare[claim](db, "claims"),
-		lists:   mongodb.Declare[entry](db, listsName, mongodb.Index{"owner", "list", "active", "position", "member"}),
-		pulled:  mongodb.Declare[pulledAccount](db, "pulled", mongodb.Index{"account"}),
-		markers: mongodb.Declare[marker](db, "markers", mongodb.Index{"owner"}),
-		changes: mongodb.Declare[change](db, "changes", bySequence(), byActor(), mongodb.Index{"post"}),
-		head:    mongodb.Declare[logHead](db, "log"),
+		Outbox:   outbox.NewOutbox(db, "feed"),
+		posts:    mongodb.Declare[post](db, postsName, mongodb.Index{"author"}),
+		versions: mongodb.Declare[version](db, "versions", mongodb.Index{"post"}),
+		votes:    mongodb.Declare[vote](db, "votes", mongodb.Index{"post", "choices"}, mongodb.Index{"user", "position"}),
+		claims:   mongodb.Declare[claim](db, "claims"),
+		lists:    mongodb.Declare[entry](db, listsName, mongodb.Index{"owner", "list", "active", "position", "member"}),
+		pulled:   mongodb.Declare[pulledAccount](db, "pulled"),
+		markers:  mongodb.Declare[marker](db, "markers", mongodb.Index{"owner"}),
+		changes:  mongodb.Declare[change](db, "changes", bySequence(), byActor(), mongodb.Index{"post"}),
+		head:     mongodb.Declare[logHead](db, "log"),
 	}
 	s.lists.Partial("version", mongodb.Index{"member", "position"})
+	s.posts.Partial(parentField, mongodb.Index{parentField, "_id"})
 	for _, field := range referringFields() {
 		s.posts.Partial(field, mongodb.Index{field})
 	}

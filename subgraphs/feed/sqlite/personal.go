@@ -50,11 +50,18 @@ func (s *Store) ErasePosts(ctx context.Context, ids []id.ID) error {
 					return err
 				}
 			}
+			if err := unlink(tx, post.ID); err != nil {
+				return err
+			}
 			if _, err := tx.Exec("DELETE FROM attachments WHERE media_id IN (SELECT value FROM json_each(?))", sqlitedb.JSON(&post.MediaIDs)); err != nil {
 				return err
 			}
 		}
-		_, err = tx.Exec("DELETE FROM counts WHERE post_id IN (SELECT value FROM json_each(?))", sqlitedb.JSON(&ids))
-		return err
+		for _, table := range []string{"counts", "versions", "votes", "links"} {
+			if _, err := tx.Exec("DELETE FROM "+table+" WHERE post_id IN (SELECT value FROM json_each(?))", sqlitedb.JSON(&ids)); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }

@@ -33,19 +33,20 @@ func Open(ctx context.Context, db *sqlitedb.DB) (*Store, error) {
 }
 
 const postColumns = `id, author_id, text, visibility, hashtags, mention_ids, media_ids,
-	reply_to_id, reply_to_author_id, quote_id, quote_author_id`
+	reply_to_id, reply_to_author_id, quote_id, quote_author_id, content_warning, language, list_id, reply_rule, poll`
 
 func postFields(p *feed.Post) []any {
 	return []any{
 		&p.ID, &p.AuthorID, &p.Text, &p.Visibility, sqlitedb.JSON(&p.Hashtags), sqlitedb.JSON(&p.MentionIDs), sqlitedb.JSON(&p.MediaIDs),
 		&p.ReplyTo.PostID, &p.ReplyTo.AuthorID, &p.Quote.PostID, &p.Quote.AuthorID,
+		&p.ContentWarning, &p.Language, &p.ListID, &p.ReplyRule, sqlitedb.JSON(&p.Poll),
 	}
 }
 
 // CreatePost implements feed.Store.
 func (s *Store) CreatePost(ctx context.Context, post *feed.Post, key string, event events.Event) (stored id.ID, err error) {
 	err = s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
-		added, err := tx.Exec("INSERT INTO posts ("+postColumns+", position, idempotency_key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+		added, err := tx.Exec("INSERT INTO posts ("+postColumns+", position, idempotency_key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
 			append(postFields(post), post.ID.Key(), key)...)
 		if err != nil {
 			return err
@@ -60,6 +61,11 @@ func (s *Store) CreatePost(ctx context.Context, post *feed.Post, key string, eve
 				return cmp.Or(err, feed.ErrMediaTaken)
 			}
 		}
+		if post.ReplyTo.PostID != "" {
+			if _, err := tx.Exec("INSERT INTO links VALUES (?, ?)", post.ID, post.ReplyTo.PostID); err != nil {
+				return err
+			}
+		}
 		if err := listPost(tx, post, true); err != nil {
 			return err
 		}
@@ -71,11 +77,16 @@ func (s *Store) CreatePost(ctx context.Context, post *feed.Post, key string, eve
 // DeletePost implements feed.Store.
 func (s *Store) DeletePost(ctx context.Context, postID id.ID, event events.Event) error {
 	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
-		post, found, err := sqlitedb.One(ctx, tx, storedFields, "SELECT "+storedColumns+" FROM posts WHERE id = ? AND NOT deleted", postID)
+		post, found, err := livePost(ctx, tx, postID)
 		if !found {
 			return err
 		}
-		if _, err := tx.Exec("UPDATE posts SET deleted = TRUE, text = '', hashtags = '[]', version = version + 1 WHERE id = ?", postID); err != nil {
+		if _, err := tx.Exec(`
+			UPDATE posts SET deleted = TRUE, text = '', content_warning = '', language = '', hashtags = '[]', poll = 'null', version = version + 1
+			WHERE id = ?`, postID); err != nil {
+			return err
+		}
+		if _, err := tx.Exec("DELETE FROM versions WHERE post_id = ?", postID); err != nil {
 			return err
 		}
 		if err := listPost(tx, post, false); err != nil {
@@ -83,6 +94,10 @@ func (s *Store) DeletePost(ctx context.Context, postID id.ID, event events.Event
 		}
 		return s.Record(tx, event.At(post.Version+1))
 	})
+}
+
+func livePost(ctx context.Context, tx *sqlitedb.Tx, post id.ID) (*feed.Post, bool, error) {
+	return sqlitedb.One(ctx, tx, storedFields, "SELECT "+storedColumns+" FROM posts WHERE id = ? AND NOT deleted", post)
 }
 
 // SetTakenDown implements feed.TakeDownStore.
@@ -104,8 +119,12 @@ func listPost(tx *sqlitedb.Tx, post *feed.Post, listed bool) error {
 			return err
 		}
 	}
-	for _, source := range append(post.Channels(), post.AuthorID) {
-		if err := setActivity(tx, source, page.Entry{Position: post.ID.Key(), ID: post.ID}, listed); err != nil {
+	return listIn(tx, append(post.Channels(), post.AuthorID), post.ID, listed)
+}
+
+func listIn(tx *sqlitedb.Tx, sources []id.ID, post id.ID, listed bool) error {
+	for _, source := range sources {
+		if err := setActivity(tx, source, page.Entry{Position: post.Key(), ID: post}, listed); err != nil {
 			return err
 		}
 	}
@@ -123,12 +142,12 @@ func postByKey(ctx context.Context, r sqlitedb.Reader, author id.ID, key string)
 	return post, err
 }
 
-const storedColumns = postColumns + ", deleted, taken_down, version"
+const storedColumns = postColumns + ", edits, edited_at, deleted, taken_down, version"
 
 func storedFields(post **feed.Post) []any {
 	p := new(feed.Post)
 	*post = p
-	return append(postFields(p), &p.Deleted, &p.TakenDown, &p.Version)
+	return append(postFields(p), &p.Edits, sqlitedb.JSON(&p.EditedAt), &p.Deleted, &p.TakenDown, &p.Version)
 }
 
 // Posts implements feed.Store.

@@ -24,7 +24,6 @@ func RunPersonal(t *testing.T, open func(*testing.T) LoggedStore) {
 	contract.Run(t, func(t *testing.T) site { return site{open(t), id.NewSource(time.Now)} }, contract.Checks[site]{
 		"erased reactions leave exact tallies":           erasedReactions,
 		"erased posts leave others' replies and no list": erasedPosts,
-		"erased changes leave the head where it is":      erasedChanges,
 	})
 }
 
@@ -61,7 +60,6 @@ func erasedPosts(t *testing.T, s site) {
 		s.publish(t, post)
 	}
 	require.NoError(t, s.DeletePost(ctx, deleted.ID, s.event()))
-	require.NoError(t, s.MarkPulled(ctx, "gone"))
 	authored, referring := []id.ID{own.ID, deleted.ID}, []id.ID{reply.ID, quote.ID, mention.ID}
 	require.ElementsMatch(t, authored, contract.Must(s.Authored(ctx, "gone", 9))(t))
 	require.ElementsMatch(t, referring, contract.Must(s.Referring(ctx, "gone", 9))(t))
@@ -84,20 +82,8 @@ func erasedPosts(t *testing.T, s site) {
 	assert.Empty(t, contract.Must(s.Replies(ctx, []page.Query{{Owner: own.ID, Limit: 9}}))(t)[0])
 	assert.Empty(t, contract.Must(s.Activity(ctx, []id.ID{"gone"}, feed.Span{Limit: 9}))(t))
 	assert.Empty(t, contract.Must(s.Attachments(ctx, own.MediaIDs))(t))
-	assert.Empty(t, contract.Must(s.Pulled(ctx, []id.ID{"gone"}))(t))
 	assert.Empty(t, contract.Must(s.PostByKey(ctx, "gone", "é key"))(t))
 	assert.Equal(t, parent.ID, contract.Must(s.PostByKey(ctx, "kept", "é key"))(t))
-}
-
-func erasedChanges(t *testing.T, s site) {
-	ctx, log := t.Context(), s.Store.(feed.Log)
-	head := appendAt(t, log, time.Now(), change("a", "kept"), change("b", "kept"), change("c", "gone"), change("d", "gone"))
-
-	require.NoError(t, s.EraseChanges(ctx, "kept", "pst_a"))
-	require.NoError(t, s.EraseAccount(ctx, "gone"))
-
-	assert.Equal(t, head, contract.Must(log.Head(ctx))(t))
-	assert.Equal(t, []string{"b"}, keys(contract.Must(log.Read(ctx, []id.ID{"kept", "gone"}, 0, head.Sequence, 9))(t)))
 }
 
 // RunDropper checks the contract of feed.Dropper.

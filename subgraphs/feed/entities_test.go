@@ -21,7 +21,7 @@ func TestHashtags(t *testing.T) {
 		"https://example.org/a\u3000#next":  {"next"},
 		"C#sharp &#x27; #1 # #\ufe0f\u20e3": nil,
 	} {
-		hashtags, _ := markup(body)
+		hashtags, _ := tagsAndHandles(body)
 		assert.Equal(t, want, hashtags, body)
 	}
 }
@@ -35,7 +35,7 @@ func TestMentions(t *testing.T) {
 		"@sam@example.org":             nil,
 		"@café @cafe\u0301 @":          nil,
 	} {
-		_, handles := markup(body)
+		_, handles := tagsAndHandles(body)
 		assert.Equal(t, want, handles, body)
 	}
 }
