@@ -51,7 +51,7 @@ func (s *Store) EditPost(ctx context.Context, postID id.ID, key string, revise f
 		if err != nil {
 			return nil, err
 		}
-		if err := s.eraseEntries(ctx, channelEntries(before)); err != nil {
+		if err := s.unlist(ctx, channelEntries(before)...); err != nil {
 			return nil, err
 		}
 		return []events.Event{event.At(before.Version + 1)}, s.lists.Insert(ctx, channelEntries(after)...)

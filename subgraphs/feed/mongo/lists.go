@@ -53,15 +53,6 @@ func pageEntries(entries []entry) []page.Entry {
 	return listed
 }
 
-func (s *Store) unlist(ctx context.Context, entries ...entry) error {
-	for _, e := range entries {
-		if err := s.lists.Delete(ctx, e.filter()); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (s *Store) pages(ctx context.Context, l list, queries []page.Query) ([][]page.Entry, error) {
 	lists, err := s.lists.Lists(ctx, "owner", bson.M{"list": l, "active": true}, queries)
 	pages := make([][]page.Entry, len(lists))

@@ -29,14 +29,6 @@ func (s *Store) Referring(ctx context.Context, account id.ID, limit int) ([]id.I
 	return s.posts.IDs(ctx, bson.M{"$or": ways}, limit)
 }
 
-func (s *Store) eraseEntries(ctx context.Context, entries []entry) error {
-	keys := make([]string, len(entries))
-	for i, e := range entries {
-		keys[i] = e.Key
-	}
-	return s.lists.Delete(ctx, bson.M{"_id": mongodb.In(keys)})
-}
-
 // Detach implements feed.PersonalStore.
 func (s *Store) Detach(ctx context.Context, account id.ID, ids []id.ID) error {
 	posts, err := s.posts.Find(ctx, bson.M{"_id": mongodb.In(ids)})
@@ -81,6 +73,9 @@ func (s *Store) ErasePosts(ctx context.Context, ids []id.ID) error {
 		s.eraseEntries(ctx, entries), s.claims.Delete(ctx, bson.M{"_id": mongodb.In(claims)}),
 		s.versions.Delete(ctx, theirs), s.votes.Delete(ctx, theirs), s.unlink(ctx, posts),
 	); err != nil {
+		return err
+	}
+	if err := s.eraseCounts(ctx, ids); err != nil {
 		return err
 	}
 	return s.posts.Delete(ctx, bson.M{"_id": mongodb.In(ids)})

@@ -104,7 +104,7 @@ func (s *Store) CreatePost(ctx context.Context, p *feed.Post, key string, event 
 		if err := s.posts.Insert(ctx, created); err != nil {
 			return nil, err
 		}
-		return []events.Event{event.At(1)}, s.lists.Insert(ctx, created.entries()...)
+		return []events.Event{event.At(1)}, s.enlist(ctx, created)
 	})
 	return stored, err
 }

@@ -26,6 +26,8 @@ type Store struct {
 	changes  mongodb.Collection[change]
 	head     mongodb.Collection[logHead]
 	batches  batcher
+
+	counters counters
 }
 
 // New returns the Store in a database.
@@ -49,5 +51,6 @@ func New(db *mongodb.DB) *Store {
 	}
 	s.head.Seed(logHead{ID: headID, Epoch: rand.Text()[:8]})
 	s.batches.write = s.appendBatch
+	s.counters = newCounters(db)
 	return s
 }
