@@ -35,6 +35,7 @@ type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
 	Entity() EntityResolver
+	FeedConnection() FeedConnectionResolver
 	FeedItem() FeedItemResolver
 	Mutation() MutationResolver
 	Post() PostResolver
@@ -57,6 +58,12 @@ type EntityResolver interface {
 	FindManyPostByIDs(ctx context.Context, reps []*PostByIDsInput) ([]*feed.Post, error)
 	FindManyUserByIDs(ctx context.Context, reps []*UserByIDsInput) ([]*feed.Account, error)
 }
+type FeedConnectionResolver interface {
+	Edges(ctx context.Context, obj *feed.Page) ([]*FeedEdge, error)
+
+	ReadCursor(ctx context.Context, obj *feed.Page) (*string, error)
+	NewerCount(ctx context.Context, obj *feed.Page, than *string) (*int, error)
+}
 type FeedItemResolver interface {
 	RepostedBy(ctx context.Context, obj *feed.Item) (*feed.Account, error)
 }
@@ -64,6 +71,7 @@ type MutationResolver interface {
 	CreatePost(ctx context.Context, input CreatePostInput) (*PostPayload, error)
 	DeletePost(ctx context.Context, id id.ID) (*DeletePayload, error)
 	EditPost(ctx context.Context, input EditPostInput) (*PostPayload, error)
+	MarkFeedRead(ctx context.Context, cursor string, listID *id.ID) (*FeedReadPayload, error)
 	Vote(ctx context.Context, postID id.ID, choices []int) (*PostPayload, error)
 	Like(ctx context.Context, postID id.ID) (*PostPayload, error)
 	Unlike(ctx context.Context, postID id.ID) (*PostPayload, error)
@@ -96,7 +104,11 @@ type PostResolver interface {
 }
 type QueryResolver interface {
 	Post(ctx context.Context, id id.ID) (*feed.Post, error)
-	HomeFeed(ctx context.Context, first *int, after *string, last *int, before *string) (*FeedConnection, error)
+	HomeFeed(ctx context.Context, first *int, after *string, last *int, before *string) (*feed.Page, error)
+	ListFeed(ctx context.Context, listID id.ID, first *int, after *string, last *int, before *string) (*feed.Page, error)
+	ProfileFeed(ctx context.Context, userID id.ID, replies *bool, first *int, after *string, last *int, before *string) (*feed.Page, error)
+	TagFeed(ctx context.Context, tag string, first *int, after *string, last *int, before *string) (*feed.Page, error)
+	PublicFeed(ctx context.Context, first *int, after *string, last *int, before *string) (*feed.Page, error)
 }
 type SubscriptionResolver interface {
 	HomeFeedEvents(ctx context.Context, after *string) (<-chan *feed.Event, error)
@@ -354,11 +366,40 @@ input EditPostInput {
 `, BuiltIn: false},
 	{Name: "../../subgraphs/feed/feeds.graphqls", Input: `extend type Query {
   """
-  The viewer's own posts, with the posts and reposts of the accounts that they follow, newest
-  first. A reply is there if the viewer also follows, or is, the account that it answers. A page
-  holds 20 items by default. ` + "`" + `last` + "`" + ` with ` + "`" + `before` + "`" + ` gives the newer items next to that cursor.
+  The viewer's own posts, the posts and reposts of the accounts that they follow, and the public posts
+  with the hashtags that they follow, newest first. A reply is there if the viewer also follows, or is,
+  the account that it answers. Every feed leaves out what the viewer has muted, and pages like this
+  one: 20 items by default, and ` + "`" + `last` + "`" + ` with ` + "`" + `before` + "`" + ` gives the newer items next to that cursor.
   """
   homeFeed(first: Int, after: String, last: Int, before: String): FeedConnection @cacheControl(maxAge: 0, scope: PRIVATE)
+  """
+  The posts and reposts of the members of one of the viewer's lists. A reply is there if it answers a
+  member or the viewer. Null if the viewer has no such list.
+  """
+  listFeed(listId: ID!, first: Int, after: String, last: Int, before: String): FeedConnection @cacheControl(maxAge: 0, scope: PRIVATE)
+  """
+  An account's posts and reposts, even if the viewer has muted it. Its answers to other accounts are
+  there only with ` + "`" + `replies` + "`" + `. Null if the viewer cannot look the account up.
+  """
+  profileFeed(userId: ID!, replies: Boolean = false, first: Int, after: String, last: Int, before: String): FeedConnection @cacheControl(maxAge: 60)
+  "The public posts with a hashtag, in any letter case and with or without the #."
+  tagFeed(tag: String!, first: Int, after: String, last: Int, before: String): FeedConnection @cacheControl(maxAge: 60)
+  "All the public posts that are not replies."
+  publicFeed(first: Int, after: String, last: Int, before: String): FeedConnection @cacheControl(maxAge: 60)
+}
+
+extend type Mutation {
+  """
+  Records, for all the viewer's devices, that they have read the home feed or a list's feed up to an
+  edge's cursor. The marker only moves up, so this is safe to repeat and to send late.
+  """
+  markFeedRead(cursor: String!, listId: ID): FeedReadPayload
+}
+
+"The state of a feed's read marker."
+type FeedReadPayload {
+  "Where it now stands, which is higher than was asked if another device has read further."
+  readCursor: String!
 }
 
 "Live changes, over WebSocket or server-sent events."
@@ -371,27 +412,34 @@ type Subscription {
 }
 
 "A post in a feed. It is there once, however many accounts repost it."
-type FeedItem @goModel(model: "tidings/subgraphs/feed.Item") @cacheControl(maxAge: 0, scope: PRIVATE) {
-  "Never the post's own id, or client caches would merge the two."
+type FeedItem @goModel(model: "tidings/subgraphs/feed.Item") @cacheControl(inheritMaxAge: true) {
+  "Never the post's own id, or client caches would merge the two. It differs from feed to feed."
   id: ID!
   "The post."
   post: Post!
-  "The latest account that the viewer follows to repost it."
+  "The latest of the feed's accounts to repost it: in the home feed, of those that the viewer follows."
   repostedBy: User @goField(forceResolver: true)
 }
 
 "A page of a feed."
-type FeedConnection {
+type FeedConnection @goModel(model: "tidings/subgraphs/feed.Page") @cacheControl(inheritMaxAge: true) {
   "The items on this page, newest first."
-  edges: [FeedEdge!]!
+  edges: [FeedEdge!]! @goField(forceResolver: true)
   "Where the page stands."
-  pageInfo: PageInfo!
+  pageInfo: PageInfo! @goField(name: "Info")
   "Subscribe from here to miss nothing that came after this page."
   liveCursor: String!
+  "Where ` + "`" + `markFeedRead` + "`" + ` has left the viewer's marker, for ` + "`" + `before` + "`" + ` or ` + "`" + `after` + "`" + `. Null if there is none."
+  readCursor: String @goField(forceResolver: true) @cacheControl(maxAge: 0, scope: PRIVATE)
+  """
+  How many items of the whole feed are above the cursor ` + "`" + `than` + "`" + `, or else above ` + "`" + `readCursor` + "`" + `. It stops at
+  1,000. Null if there is neither.
+  """
+  newerCount(than: String): Int @goField(forceResolver: true) @cacheControl(maxAge: 0, scope: PRIVATE)
 }
 
 "An item in a feed."
-type FeedEdge @cacheControl(maxAge: 0, scope: PRIVATE) {
+type FeedEdge @cacheControl(inheritMaxAge: true) {
   "Its place in the feed."
   cursor: String!
   "The item."
@@ -836,6 +884,10 @@ func (ec *executionContext) childFields_FeedConnection(ctx context.Context, fiel
 		return ec.fieldContext_FeedConnection_pageInfo(ctx, field)
 	case "liveCursor":
 		return ec.fieldContext_FeedConnection_liveCursor(ctx, field)
+	case "readCursor":
+		return ec.fieldContext_FeedConnection_readCursor(ctx, field)
+	case "newerCount":
+		return ec.fieldContext_FeedConnection_newerCount(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type FeedConnection", field.Name)
 }
@@ -874,6 +926,14 @@ func (ec *executionContext) childFields_FeedItem(ctx context.Context, field grap
 		return ec.fieldContext_FeedItem_repostedBy(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type FeedItem", field.Name)
+}
+
+func (ec *executionContext) childFields_FeedReadPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "readCursor":
+		return ec.fieldContext_FeedReadPayload_readCursor(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type FeedReadPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_List(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1238,6 +1298,20 @@ func (ec *executionContext) field_Entity_findManyUserByIDs_args(ctx context.Cont
 	return args, nil
 }
 
+func (ec *executionContext) field_FeedConnection_newerCount_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "than",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["than"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_createPost_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1291,6 +1365,28 @@ func (ec *executionContext) field_Mutation_like_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["postId"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_markFeedRead_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "cursor",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["cursor"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "listId",
+		func(ctx context.Context, v any) (*id.ID, error) {
+			return ec.unmarshalOID2ᚖtidingsᚋinternalᚋidᚐID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["listId"] = arg1
 	return args, nil
 }
 
@@ -1518,6 +1614,52 @@ func (ec *executionContext) field_Query_homeFeed_args(ctx context.Context, rawAr
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_listFeed_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "listId",
+		func(ctx context.Context, v any) (id.ID, error) {
+			return ec.unmarshalNID2tidingsᚋinternalᚋidᚐID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["listId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg4
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_post_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1529,6 +1671,144 @@ func (ec *executionContext) field_Query_post_args(ctx context.Context, rawArgs m
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_profileFeed_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (id.ID, error) {
+			return ec.unmarshalNID2tidingsᚋinternalᚋidᚐID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "replies",
+		func(ctx context.Context, v any) (*bool, error) {
+			return ec.unmarshalOBoolean2ᚖbool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["replies"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg5
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_publicFeed_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_tagFeed_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "tag",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["tag"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg4
 	return args, nil
 }
 
@@ -1918,7 +2198,7 @@ func (ec *executionContext) fieldContext_Entity_findManyUserByIDs(ctx context.Co
 	return fc, nil
 }
 
-func (ec *executionContext) _FeedConnection_edges(ctx context.Context, field graphql.CollectedField, obj *FeedConnection) (ret graphql.Marshaler) {
+func (ec *executionContext) _FeedConnection_edges(ctx context.Context, field graphql.CollectedField, obj *feed.Page) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -1927,7 +2207,7 @@ func (ec *executionContext) _FeedConnection_edges(ctx context.Context, field gra
 			return ec.fieldContext_FeedConnection_edges(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Edges, nil
+			return ec.Resolvers.FeedConnection().Edges(ctx, obj)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*FeedEdge) graphql.Marshaler {
@@ -1941,8 +2221,8 @@ func (ec *executionContext) fieldContext_FeedConnection_edges(_ context.Context,
 	fc = &graphql.FieldContext{
 		Object:     "FeedConnection",
 		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
+		IsMethod:   true,
+		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_FeedEdge(ctx, field)
 		},
@@ -1950,7 +2230,7 @@ func (ec *executionContext) fieldContext_FeedConnection_edges(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _FeedConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *FeedConnection) (ret graphql.Marshaler) {
+func (ec *executionContext) _FeedConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *feed.Page) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -1959,11 +2239,11 @@ func (ec *executionContext) _FeedConnection_pageInfo(ctx context.Context, field 
 			return ec.fieldContext_FeedConnection_pageInfo(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.PageInfo, nil
+			return obj.Info, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Info) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖtidingsᚋinternalᚋpageᚐInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v page.Info) graphql.Marshaler {
+			return ec.marshalNPageInfo2tidingsᚋinternalᚋpageᚐInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1982,7 +2262,7 @@ func (ec *executionContext) fieldContext_FeedConnection_pageInfo(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _FeedConnection_liveCursor(ctx context.Context, field graphql.CollectedField, obj *FeedConnection) (ret graphql.Marshaler) {
+func (ec *executionContext) _FeedConnection_liveCursor(ctx context.Context, field graphql.CollectedField, obj *feed.Page) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -2003,6 +2283,73 @@ func (ec *executionContext) _FeedConnection_liveCursor(ctx context.Context, fiel
 }
 func (ec *executionContext) fieldContext_FeedConnection_liveCursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("FeedConnection", field, false, false, "String")
+}
+
+func (ec *executionContext) _FeedConnection_readCursor(ctx context.Context, field graphql.CollectedField, obj *feed.Page) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FeedConnection_readCursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.FeedConnection().ReadCursor(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_FeedConnection_readCursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FeedConnection", field, true, true, "String")
+}
+
+func (ec *executionContext) _FeedConnection_newerCount(ctx context.Context, field graphql.CollectedField, obj *feed.Page) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FeedConnection_newerCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.FeedConnection().NewerCount(ctx, obj, fc.Args["than"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_FeedConnection_newerCount(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "FeedConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type Int does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_FeedConnection_newerCount_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _FeedEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *FeedEdge) (ret graphql.Marshaler) {
@@ -2248,6 +2595,29 @@ func (ec *executionContext) fieldContext_FeedItem_repostedBy(_ context.Context, 
 	return fc, nil
 }
 
+func (ec *executionContext) _FeedReadPayload_readCursor(ctx context.Context, field graphql.CollectedField, obj *FeedReadPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FeedReadPayload_readCursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ReadCursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FeedReadPayload_readCursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FeedReadPayload", field, false, false, "String")
+}
+
 func (ec *executionContext) _List_id(ctx context.Context, field graphql.CollectedField, obj *List) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2420,6 +2790,50 @@ func (ec *executionContext) fieldContext_Mutation_editPost(ctx context.Context, 
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_editPost_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_markFeedRead(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_markFeedRead(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().MarkFeedRead(ctx, fc.Args["cursor"].(string), fc.Args["listId"].(*id.ID))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *FeedReadPayload) graphql.Marshaler {
+			return ec.marshalOFeedReadPayload2ᚖtidingsᚋgraphᚋfeedᚐFeedReadPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_markFeedRead(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_FeedReadPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_markFeedRead_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4075,8 +4489,8 @@ func (ec *executionContext) _Query_homeFeed(ctx context.Context, field graphql.C
 			return ec.Resolvers.Query().HomeFeed(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *FeedConnection) graphql.Marshaler {
-			return ec.marshalOFeedConnection2ᚖtidingsᚋgraphᚋfeedᚐFeedConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.Page) graphql.Marshaler {
+			return ec.marshalOFeedConnection2ᚖtidingsᚋsubgraphsᚋfeedᚐPage(ctx, selections, v)
 		},
 		true,
 		false,
@@ -4100,6 +4514,182 @@ func (ec *executionContext) fieldContext_Query_homeFeed(ctx context.Context, fie
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_homeFeed_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_listFeed(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_listFeed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ListFeed(ctx, fc.Args["listId"].(id.ID), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.Page) graphql.Marshaler {
+			return ec.marshalOFeedConnection2ᚖtidingsᚋsubgraphsᚋfeedᚐPage(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_listFeed(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_FeedConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_listFeed_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_profileFeed(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_profileFeed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ProfileFeed(ctx, fc.Args["userId"].(id.ID), fc.Args["replies"].(*bool), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.Page) graphql.Marshaler {
+			return ec.marshalOFeedConnection2ᚖtidingsᚋsubgraphsᚋfeedᚐPage(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_profileFeed(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_FeedConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_profileFeed_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_tagFeed(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_tagFeed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().TagFeed(ctx, fc.Args["tag"].(string), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.Page) graphql.Marshaler {
+			return ec.marshalOFeedConnection2ᚖtidingsᚋsubgraphsᚋfeedᚐPage(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_tagFeed(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_FeedConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_tagFeed_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_publicFeed(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_publicFeed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().PublicFeed(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.Page) graphql.Marshaler {
+			return ec.marshalOFeedConnection2ᚖtidingsᚋsubgraphsᚋfeedᚐPage(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_publicFeed(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_FeedConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_publicFeed_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6336,7 +6926,7 @@ func (ec *executionContext) _Entity(ctx context.Context, sel ast.SelectionSet) g
 
 var feedConnectionImplementors = []string{"FeedConnection"}
 
-func (ec *executionContext) _FeedConnection(ctx context.Context, sel ast.SelectionSet, obj *FeedConnection) graphql.Marshaler {
+func (ec *executionContext) _FeedConnection(ctx context.Context, sel ast.SelectionSet, obj *feed.Page) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, feedConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -6346,20 +6936,33 @@ func (ec *executionContext) _FeedConnection(ctx context.Context, sel ast.Selecti
 		case "__typename":
 			out.Values[i] = graphql.MarshalString("FeedConnection")
 		case "edges":
-			out.Values[i] = ec._FeedConnection_edges(ctx, field, obj)
-			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._FeedConnection_edges(ctx, field, obj)
+				})
 		case "pageInfo":
 			out.Values[i] = ec._FeedConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "liveCursor":
 			out.Values[i] = ec._FeedConnection_liveCursor(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "readCursor":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._FeedConnection_readCursor(ctx, field, obj)
+				})
+		case "newerCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._FeedConnection_newerCount(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -6507,6 +7110,39 @@ func (ec *executionContext) _FeedItem(ctx context.Context, sel ast.SelectionSet,
 	return out
 }
 
+var feedReadPayloadImplementors = []string{"FeedReadPayload"}
+
+func (ec *executionContext) _FeedReadPayload(ctx context.Context, sel ast.SelectionSet, obj *FeedReadPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, feedReadPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("FeedReadPayload")
+		case "readCursor":
+			out.Values[i] = ec._FeedReadPayload_readCursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var listImplementors = []string{"List", "_Entity"}
 
 func (ec *executionContext) _List(ctx context.Context, sel ast.SelectionSet, obj *List) graphql.Marshaler {
@@ -6609,6 +7245,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "editPost":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_editPost(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "markFeedRead":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_markFeedRead(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -7185,6 +7828,30 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_homeFeed(ctx, field)
+				})
+		case "listFeed":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_listFeed(ctx, field)
+				})
+		case "profileFeed":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_profileFeed(ctx, field)
+				})
+		case "tagFeed":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_tagFeed(ctx, field)
+				})
+		case "publicFeed":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_publicFeed(ctx, field)
 				})
 		case "_entities":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -8023,6 +8690,10 @@ func (ec *executionContext) marshalNOffsetUnit2tidingsᚋsubgraphsᚋfeedᚐOffs
 	return res
 }
 
+func (ec *executionContext) marshalNPageInfo2tidingsᚋinternalᚋpageᚐInfo(ctx context.Context, sel ast.SelectionSet, v page.Info) graphql.Marshaler {
+	return ec._PageInfo(ctx, sel, &v)
+}
+
 func (ec *executionContext) marshalNPageInfo2ᚖtidingsᚋinternalᚋpageᚐInfo(ctx context.Context, sel ast.SelectionSet, v *page.Info) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "PageInfo!")
@@ -8666,7 +9337,7 @@ func (ec *executionContext) marshalODescendantConnection2ᚖtidingsᚋgraphᚋfe
 	return ec._DescendantConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOFeedConnection2ᚖtidingsᚋgraphᚋfeedᚐFeedConnection(ctx context.Context, sel ast.SelectionSet, v *FeedConnection) graphql.Marshaler {
+func (ec *executionContext) marshalOFeedConnection2ᚖtidingsᚋsubgraphsᚋfeedᚐPage(ctx context.Context, sel ast.SelectionSet, v *feed.Page) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -8678,6 +9349,13 @@ func (ec *executionContext) marshalOFeedItem2ᚖtidingsᚋsubgraphsᚋfeedᚐIte
 		return graphql.Null
 	}
 	return ec._FeedItem(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOFeedReadPayload2ᚖtidingsᚋgraphᚋfeedᚐFeedReadPayload(ctx context.Context, sel ast.SelectionSet, v *FeedReadPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._FeedReadPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOFloat2ᚖfloat64(ctx context.Context, v any) (*float64, error) {

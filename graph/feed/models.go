@@ -77,22 +77,18 @@ type EditPostInput struct {
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 
-// A page of a feed.
-type FeedConnection struct {
-	// The items on this page, newest first.
-	Edges []*FeedEdge `json:"edges"`
-	// Where the page stands.
-	PageInfo *page.Info `json:"pageInfo"`
-	// Subscribe from here to miss nothing that came after this page.
-	LiveCursor string `json:"liveCursor"`
-}
-
 // An item in a feed.
 type FeedEdge struct {
 	// Its place in the feed.
 	Cursor string `json:"cursor"`
 	// The item.
 	Node *feed.Item `json:"node,omitempty"`
+}
+
+// The state of a feed's read marker.
+type FeedReadPayload struct {
+	// Where it now stands, which is higher than was asked if another device has read further.
+	ReadCursor string `json:"readCursor"`
 }
 
 type List struct {

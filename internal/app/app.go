@@ -25,6 +25,8 @@ type Options struct {
 	Now func() time.Time
 	// OnStoreCall, if set, is told of each call to a store, with its caller's context.
 	OnStoreCall func(context.Context)
+	// WrapQueue, if set, stands between the relays and workers and their queue.
+	WrapQueue func(events.Queue) events.Queue
 }
 
 // App is one process's view of a site.
@@ -69,9 +71,12 @@ func (a *App) open(ctx context.Context) (err error) {
 	a.services = a.link()
 	a.consumers = append(a.services.consumers(), a.stores.purgers(a.config)...)
 	if a.config.Stores.Queue == config.ActiveMQBackend {
-		return a.stores.connectActiveMQ(a.config, a.Options, a.consumers)
+		err = a.stores.connectActiveMQ(a.config, a.Options, a.consumers)
 	}
-	return nil
+	if a.WrapQueue != nil {
+		a.stores.queue = a.WrapQueue(a.stores.queue)
+	}
+	return err
 }
 
 // Close closes the stores.

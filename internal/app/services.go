@@ -96,5 +96,8 @@ func (s *services) consumers() []events.Consumer {
 }
 
 func feedSettings(cfg config.Feed) feed.Settings {
-	return feed.Settings{PushLimit: cfg.PushLimit, TimelineLength: cfg.TimelineLength, ReplayAge: cfg.ReplayAge, ReplayEvents: cfg.ReplayEvents}
+	return feed.Settings{
+		PushLimit: cfg.PushLimit, PushChunk: cfg.PushChunk, TimelineLength: cfg.TimelineLength,
+		ReplayAge: cfg.ReplayAge, ReplayEvents: cfg.ReplayEvents,
+	}
 }

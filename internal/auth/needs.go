@@ -53,6 +53,8 @@ func EntityNeed(typeName string) Need {
 	switch typeName {
 	case "User", "Post", "Media":
 		return Need{typeName, PartnerScopes, false}
+	case "List":
+		return Need{typeName, ScopeRead, true}
 	case "Notification":
 		return Need{typeName, ScopeNotifications, true}
 	default:

@@ -86,6 +86,7 @@ type Auth struct {
 // Feed is the settings of home feeds.
 type Feed struct {
 	PushLimit      int           `default:"10000" help:"Followers past which an author's posts are pulled by readers instead of pushed to them."`
+	PushChunk      int           `default:"500" help:"Followers that one step of fan-out reaches."`
 	TimelineLength int           `default:"400" help:"Entries in a cached timeline."`
 	TimelineIdle   time.Duration `default:"48h" help:"How long an unread timeline stays cached."`
 	ReplayAge      time.Duration `default:"24h" help:"Age of the oldest change that a stream replays."`
@@ -129,6 +130,7 @@ func (c Config) Check() error {
 		atLeast("rate-limit-streams", c.RateLimit.Streams, 1),
 		atLeast("auth-token-lifetime", c.Auth.TokenLifetime, time.Second),
 		atLeast("feed-push-limit", c.Feed.PushLimit, 0),
+		atLeast("feed-push-chunk", c.Feed.PushChunk, 1),
 		atLeast("feed-timeline-length", c.Feed.TimelineLength, 1),
 		atLeast("feed-timeline-idle", c.Feed.TimelineIdle, time.Second),
 		atLeast("feed-replay-age", c.Feed.ReplayAge, time.Second),

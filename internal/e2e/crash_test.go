@@ -15,10 +15,11 @@ import (
 
 func TestEveryAcknowledgedPostSurvivesKill9Once(t *testing.T) {
 	t.Parallel()
-	serve := append([]string{"serve", "--no-rate-limits", "--feed-replay-events=100000"}, testrig.Stores(t)...)
+	serve := append([]string{"serve", "--no-rate-limits", "--feed-replay-events=100000", "--feed-push-chunk=1"}, testrig.Stores(t)...)
 	server := binary(t).Spawn(t, serve...)
 	author, follower := server.SignUp("author"), server.SignUp("follower")
 	follower.Follow(author)
+	server.SignUp("later").Follow(author) // This leaves the follower to a second chunk.
 	start := follower.LiveCursor()
 
 	var posts []string

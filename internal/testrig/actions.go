@@ -52,12 +52,18 @@ func (c *Client) Delete(post string) {
 }
 
 // Feed pages through the whole home feed, and returns a selection of each item.
-func (c *Client) Feed(pageSize int, selection string) (items []gjson.Result) {
+func (c *Client) Feed(pageSize int, selection string) []gjson.Result {
 	c.t.Helper()
-	query := `query($first: Int, $after: String) { homeFeed(first: $first, after: $after) {
+	return c.FeedOf("homeFeed(", pageSize, selection)
+}
+
+// FeedOf is Feed for the field that opens as given, such as `tagFeed(tag: "go"`.
+func (c *Client) FeedOf(opening string, pageSize int, selection string) (items []gjson.Result) {
+	c.t.Helper()
+	query := `query($first: Int, $after: String) { feed: ` + opening + ` first: $first, after: $after) {
 		edges { node { ` + selection + ` } } pageInfo { hasNextPage endCursor } } }`
 	for vars := (Vars{"first": pageSize}); ; {
-		page := c.Do(query, vars).Get("homeFeed")
+		page := c.Do(query, vars).Get("feed")
 		items = append(items, page.Get("edges.#.node").Array()...)
 		if !page.Get("pageInfo.hasNextPage").Bool() {
 			return items

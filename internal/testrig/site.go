@@ -20,6 +20,7 @@ import (
 	"tidings/internal/auth"
 	"tidings/internal/cache"
 	"tidings/internal/config"
+	"tidings/internal/control"
 	"tidings/internal/id"
 )
 
@@ -34,6 +35,7 @@ type Site struct {
 
 	app   *app.App
 	stop  func()
+	tap   tap
 	ahead atomic.Int64 // Of the real clock.
 	calls sync.Map     // An *atomic.Int64 for each viewer.
 }
@@ -68,7 +70,7 @@ func (s *Site) start(ctx context.Context, address string, flags []string) {
 	cfg, err := config.Parse(slices.Concat([]string{"--no-rate-limits", "--public-url", url}, s.Flags, flags)...)
 	require.NoError(s.t, err)
 	log := slog.New(slog.NewTextHandler(s.t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	site, err := app.Open(ctx, cfg, app.Options{Log: log, Out: io.Discard, Now: s.now, OnStoreCall: s.count})
+	site, err := app.Open(ctx, cfg, app.Options{Log: log, Out: io.Discard, Now: s.now, OnStoreCall: s.count, WrapQueue: s.tap.wrap})
 	require.NoError(s.t, err)
 
 	ctx, cancel := context.WithCancel(ctx)
@@ -92,7 +94,13 @@ func (s *Site) Advance(d time.Duration) { s.ahead.Add(int64(d)) }
 // Settle waits until the workers have handled every event.
 func (s *Site) Settle() {
 	s.t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	s.SettleWithin(Patience)
+}
+
+// SettleWithin is Settle for more work than any test has.
+func (s *Site) SettleWithin(limit time.Duration) {
+	s.t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
 	require.NoError(s.t, s.app.Settle(ctx, func(int) {}))
 }
@@ -110,4 +118,18 @@ func (s *Site) StoreCalls(c *Client, act func()) int {
 	before := counter.Load()
 	act()
 	return int(counter.Load() - before)
+}
+
+// FlushTimelines has every cached timeline forgotten.
+func (s *Site) FlushTimelines() {
+	s.t.Helper()
+	require.NoError(s.t, s.app.DropTimelines(context.Background(), func(int) {}))
+}
+
+// Run does what a command would, and returns its summary.
+func (s *Site) Run(task control.Task) string {
+	s.t.Helper()
+	summary, err := s.app.Run(context.Background(), task, func(control.Progress) {})
+	require.NoError(s.t, err)
+	return summary
 }

@@ -22,8 +22,7 @@ func (s *Service) Retract(ctx context.Context, account id.ID) error {
 	}
 	for _, entry := range entries {
 		if entry.Position == entry.ID.Key() {
-			deleted := events.PostChanged{PostID: entry.ID, AuthorID: account, Deleted: true}
-			err = s.onPost(ctx, events.New(s.deps.IDs, deleted), deleted)
+			err = s.revise(ctx, events.Event{ID: s.deps.IDs.New(id.Event)}, Revised, entry.ID)
 		} else {
 			_, err = s.Withdraw(ctx, auth.Viewer{UserID: account}, Repost, entry.ID)
 		}
@@ -86,21 +85,22 @@ func (e Eraser) erasePosts(ctx context.Context, ids []id.ID) error {
 	for _, post := range posts {
 		media = append(media, post.MediaIDs...)
 	}
-	if err := e.Erasing(ctx, ids, media); err != nil {
+	if err := errors.Join(e.Erasing(ctx, ids, media), store.EraseChanges(ctx, ids)); err != nil {
 		return err
 	}
 	return store.ErasePosts(ctx, ids)
 }
 
-// recall takes a post out of the places to which a repost has carried it.
+// recall takes a post out of the timelines to which a repost has carried it.
 func (e Eraser) recall(ctx context.Context, r Given) error {
 	if r.Kind != Repost {
 		return nil
 	}
-	deps := e.Feed.deps
-	readers, err := deps.Graph.Audience(ctx, r.UserID, deps.Settings.PushLimit)
-	if err != nil {
-		return err
+	for query := (page.Query{Owner: r.UserID, Limit: reposterBatch}); ; {
+		followers, err := e.Feed.deps.Graph.FollowersOf(ctx, query)
+		if err = errors.Join(err, e.Timelines.Drop(ctx, append(page.IDs(followers), r.UserID))); err != nil || len(followers) < query.Limit {
+			return err
+		}
+		query.After = followers[len(followers)-1].Position
 	}
-	return errors.Join(e.Timelines.Drop(ctx, append(readers, r.UserID)), deps.Store.EraseChanges(ctx, r.UserID, r.PostID))
 }

@@ -2,6 +2,8 @@ package feed
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,7 +23,7 @@ const (
 	Gap     EventKind = "GAP"
 )
 
-// Event is a change to one reader's home feed.
+// Event is a change to one reader's feed.
 type Event struct {
 	Kind   EventKind
 	ItemID *id.ID
@@ -32,13 +34,13 @@ type Event struct {
 // Cursor returns where to resume after this event.
 func (e *Event) Cursor() string { return e.mark.cursor() }
 
-// events tells what logged changes mean for a reader, given how their posts stand now.
-func (s *Service) events(ctx context.Context, r reader, epoch string, changes []Change) ([]*Event, error) {
-	all, err := s.judgeAll(ctx, r.Viewer, id.Each(changes, func(c Change) id.ID { return c.PostID }))
+// events tells what logged changes mean for a feed, given how their posts stand now.
+func (s *Service) events(ctx context.Context, v *view, epoch string, changes []Change) ([]*Event, error) {
+	all, err := s.judgeAll(ctx, v.Viewer, id.Each(changes, func(c Change) id.ID { return c.PostID }))
 	if err != nil {
 		return nil, err
 	}
-	items, err := s.items(ctx, r, all, "")
+	items, err := s.items(ctx, v, all, "")
 	if err != nil {
 		return nil, err
 	}
@@ -47,16 +49,15 @@ func (s *Service) events(ctx context.Context, r reader, epoch string, changes []
 		return nil, err
 	}
 	var events []*Event
-	for _, change := range changes {
-		if absent[change.reposter()] {
+	for i, change := range changes {
+		item := items[change.PostID]
+		kind := v.meaning(change, all[change.PostID].verdict, item != nil)
+		if kind == "" || absent[change.reposter()] || i+1 < len(changes) && change.twin(changes[i+1]) {
 			continue
 		}
-		item := items[change.PostID]
-		if kind := meaning(r.UserID, change, all[change.PostID].verdict, item != nil); kind != "" {
-			events = append(events, &Event{Kind: kind, ItemID: new(itemID(change.PostID)), Item: item, mark: Mark{epoch, change.Sequence}})
-		}
+		events = append(events, &Event{Kind: kind, ItemID: new(v.itemID(change.PostID)), Item: item, mark: Mark{epoch, change.Sequence}})
 	}
-	return events, nil
+	return events, s.tally(ctx, v, slices.Collect(maps.Values(items)))
 }
 
 // reposter returns the empty ID for any change but a repost.
@@ -67,17 +68,22 @@ func (c Change) reposter() id.ID {
 	return c.ActorID
 }
 
-// meaning returns the kind of event that a change is for a reader, or none.
-func meaning(reader id.ID, change Change, v verdict, inFeed bool) EventKind {
+// twin reports that another change is the same act, logged for another of the feed's sources.
+func (c Change) twin(other Change) bool {
+	return strings.TrimSuffix(c.Key, c.ActorID.Key()) == strings.TrimSuffix(other.Key, other.ActorID.Key())
+}
+
+// meaning returns the kind of event that a change is for a feed, or none.
+func (v *view) meaning(change Change, known verdict, inFeed bool) EventKind {
 	arrival := change.Kind == Posted || change.Kind == Reposted || change.Kind == Restored
 	switch {
-	case change.ActorID == reader && (change.Kind == Reposted || change.Kind == Unreposted):
-		return "" // Readers' own reposts are for their followers.
+	case (change.Kind == Reposted || change.Kind == Unreposted) && !slices.Contains(v.reposters, change.ActorID):
+		return ""
 	case inFeed && arrival:
 		return Added
 	case inFeed:
 		return Updated
-	case (v == gone || v == withheld) && !arrival, v == shown && change.Kind == Unreposted:
+	case known != hidden && !arrival:
 		return Removed
 	default:
 		return ""

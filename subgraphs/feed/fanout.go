@@ -2,6 +2,8 @@ package feed
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"tidings/internal/events"
 	"tidings/internal/id"
@@ -12,27 +14,32 @@ const reposterBatch = 1000
 
 // Consumers returns the handlers that carry writes to timelines and streams.
 func (s *Service) Consumers() []events.Consumer {
-	return []events.Consumer{{Name: "feed.fanout", Concurrency: 32, Handlers: []events.Handler{
-		events.On(s.onPost), events.On(s.onModerated), events.On(s.onRepost), events.On(s.onMedia), events.On(s.onFollow),
-	}}}
+	return []events.Consumer{
+		{Name: "feed.fanout", Concurrency: 32, Handlers: []events.Handler{
+			events.On(s.onPost), events.On(s.onModerated), events.On(s.onRepost), events.On(s.onMedia), events.On(s.onFollow), events.On(s.onInterests),
+		}},
+		// Chunks have a queue of their own, so that a large author never delays a small one.
+		{Name: "feed.chunks", Concurrency: 4, Handlers: []events.Handler{events.On(s.onChunk)}},
+	}
 }
 
 func (s *Service) onPost(ctx context.Context, event events.Event, post events.PostChanged) error {
-	if post.Deleted {
-		return s.revise(ctx, event, post.PostID, post.AuthorID)
+	sources := live(post.AuthorID, post.Channels)
+	if post.Deleted || post.Edited {
+		return s.spread(ctx, event, Revised, post.PostID, sources)
 	}
 	if err := s.push(ctx, post.AuthorID, page.Entry{Position: post.PostID.Key(), ID: post.PostID}); err != nil {
 		return err
 	}
-	return s.announce(ctx, event, Posted, post.PostID, post.AuthorID)
+	return s.announce(ctx, event, Posted, post.PostID, sources...)
 }
 
 // onModerated leaves timelines alone: they hold the post throughout, and reads judge it.
 func (s *Service) onModerated(ctx context.Context, event events.Event, post events.PostModerated) error {
 	if post.TakenDown {
-		return s.revise(ctx, event, post.PostID, post.AuthorID)
+		return s.revise(ctx, event, Revised, post.PostID)
 	}
-	return s.spread(ctx, event, Restored, post.PostID, post.AuthorID)
+	return s.revise(ctx, event, Restored, post.PostID)
 }
 
 func (s *Service) onRepost(ctx context.Context, event events.Event, repost events.RepostChanged) error {
@@ -51,11 +58,7 @@ func (s *Service) onMedia(ctx context.Context, event events.Event, media events.
 	if err != nil || len(attached) == 0 {
 		return err
 	}
-	posts, err := s.deps.Store.Posts(ctx, []id.ID{attached[media.MediaID]})
-	if err != nil || len(posts) == 0 {
-		return err
-	}
-	return s.revise(ctx, event, posts[0].ID, posts[0].AuthorID)
+	return s.revise(ctx, event, Revised, attached[media.MediaID])
 }
 
 // onFollow has the follower's open streams look again at whom they follow.
@@ -63,35 +66,26 @@ func (s *Service) onFollow(ctx context.Context, _ events.Event, follow events.Fo
 	return s.deps.Bus.Signal(ctx, followeesTopic(follow.FollowerID))
 }
 
-// push adds an entry to the timelines of its actor and their followers, unless they are too many.
-// Then the actor is marked as pulled, for good: timelines lack this entry even if followers leave.
-func (s *Service) push(ctx context.Context, actor id.ID, entry page.Entry) error {
-	pulled, err := s.deps.Store.Pulled(ctx, []id.ID{actor})
-	if err != nil {
-		return err
-	}
-	var followers []id.ID
-	if len(pulled) == 0 {
-		if followers, err = s.deps.Graph.Audience(ctx, actor, s.deps.Settings.PushLimit+1); err != nil {
-			return err
-		}
-	}
-	if len(followers) > s.deps.Settings.PushLimit {
-		if err := s.deps.Store.MarkPulled(ctx, actor); err != nil {
-			return err
-		}
-		followers = nil
-	}
-	return s.deps.Timelines.Push(ctx, append(followers, actor), entry)
+func (s *Service) onInterests(ctx context.Context, _ events.Event, interests events.InterestsChanged) error {
+	return s.deps.Bus.Signal(ctx, followeesTopic(interests.UserID))
 }
 
-func (s *Service) revise(ctx context.Context, event events.Event, post, author id.ID) error {
-	return s.spread(ctx, event, Revised, post, author)
+// live returns those of a post's sources that a stream can listen to.
+func live(author id.ID, channels []id.ID) []id.ID {
+	return slices.DeleteFunc(append([]id.ID{author}, channels...), func(source id.ID) bool { return source == publicChannel })
+}
+
+func (s *Service) revise(ctx context.Context, event events.Event, kind ChangeKind, post id.ID) error {
+	posts, err := s.deps.Store.Posts(ctx, []id.ID{post})
+	if len(posts) == 0 {
+		return err
+	}
+	return s.spread(ctx, event, kind, post, live(posts[0].AuthorID, posts[0].Channels()))
 }
 
 // spread announces a change to a post along every path by which it reached a feed.
-func (s *Service) spread(ctx context.Context, event events.Event, kind ChangeKind, post, author id.ID) error {
-	if err := s.announce(ctx, event, kind, post, author); err != nil {
+func (s *Service) spread(ctx context.Context, event events.Event, kind ChangeKind, post id.ID, sources []id.ID) error {
+	if err := s.announce(ctx, event, kind, post, sources...); err != nil {
 		return err
 	}
 	for query := (page.Query{Owner: post, Limit: reposterBatch}); ; {
@@ -118,7 +112,7 @@ func (s *Service) announce(ctx context.Context, event events.Event, kind ChangeK
 	return s.deps.Bus.Signal(ctx, activityTopics(actors)...)
 }
 
-// Sweep drops the changes that are too old to replay.
+// Sweep drops the changes that are too old to replay, and lists posts that predate channels.
 func (s *Service) Sweep(ctx context.Context) error {
-	return s.deps.Changes.Trim(ctx, s.deps.Now().Add(-s.deps.Settings.ReplayAge))
+	return errors.Join(s.deps.Changes.Trim(ctx, s.deps.Now().Add(-s.deps.Settings.ReplayAge)), s.backfill(ctx))
 }

@@ -5,12 +5,11 @@ import (
 	"maps"
 	"slices"
 
-	"tidings/internal/auth"
 	"tidings/internal/id"
 	"tidings/internal/page"
 )
 
-// Item is a post in a home feed.
+// Item is a post in a feed.
 type Item struct {
 	ID         id.ID
 	Post       *Post
@@ -18,46 +17,57 @@ type Item struct {
 	position   string
 }
 
-func itemID(post id.ID) id.ID { return id.Of(id.FeedItem, post.Key()) }
-
-// reader is a viewer with the accounts that they follow.
-type reader struct {
-	auth.Viewer
-	followees []id.ID
-	version   int64
-}
-
-func (s *Service) reader(ctx context.Context, viewer auth.Viewer) (reader, error) {
-	followees, version, err := s.deps.Graph.Followees(ctx, viewer.UserID)
-	return reader{Viewer: viewer, followees: followees, version: version}, err
-}
-
-// sources returns the accounts whose activity makes up the reader's feed.
-func (r reader) sources() []id.ID { return append([]id.ID{r.UserID}, r.followees...) }
-
-// items returns those of the posts that are in the reader's feed, counting reposts up to a position.
-func (s *Service) items(ctx context.Context, r reader, all map[id.ID]judged, upTo string) (map[id.ID]*Item, error) {
-	posts, err := s.present(ctx, r.Viewer, all, shown)
-	if err != nil || len(posts) == 0 {
-		return nil, err
+// itemID differs from feed to feed, as the reposter does, or a client's cache would mix them up.
+func (v *view) itemID(post id.ID) id.ID {
+	if v.name.home() {
+		return id.Of(id.FeedItem, post.Key())
 	}
-	reposts, err := s.latestReposts(ctx, slices.Collect(maps.Keys(posts)), r.followees, upTo)
+	return id.Of(id.FeedItem, post.Key()+"_"+v.name.subject.Key())
+}
+
+// items returns those of the posts that are in the feed, each at its latest repost up to a position,
+// or else where it was posted. They lack their tallies.
+func (s *Service) items(ctx context.Context, v *view, all map[id.ID]judged, upTo string) (map[id.ID]*Item, error) {
+	var wanted []id.ID
+	for postID, post := range all {
+		if post.verdict == shown && v.wants(post.Post) {
+			wanted = append(wanted, postID)
+		}
+	}
+	reposts, err := s.latestReposts(ctx, wanted, v.reposters, upTo)
 	if err != nil {
 		return nil, err
 	}
-	sources, items := id.Set(r.sources()), make(map[id.ID]*Item, len(posts))
-	for postID, post := range posts {
-		if item := place(r.UserID, sources, post, reposts[postID]); item != nil {
-			items[postID] = item
+	items := make(map[id.ID]*Item, len(wanted))
+	for _, postID := range wanted {
+		item := &Item{ID: v.itemID(postID), Post: all[postID].Post, position: postID.Key()}
+		if repost, reposted := reposts[postID]; reposted {
+			item.ReposterID, item.position = repost.ID, repost.Position
+		} else if !v.carries(item.Post) {
+			continue
 		}
+		items[postID] = item
 	}
 	return items, nil
 }
 
-// latestReposts leaves out the reposts of absent accounts. It looks up all the followees only after
+// tally fills in the tallies of the items' posts.
+func (s *Service) tally(ctx context.Context, v *view, items []*Item) error {
+	posts := make(map[id.ID]judged, len(items))
+	for _, item := range items {
+		posts[item.Post.ID] = judged{Post: item.Post, verdict: shown}
+	}
+	_, err := s.present(ctx, v.Viewer, posts, shown)
+	return err
+}
+
+// latestReposts leaves out the reposts of absent accounts. It looks up all the accounts only after
 // meeting such a repost, since they can be thousands.
-func (s *Service) latestReposts(ctx context.Context, posts, followees []id.ID, upTo string) (map[id.ID]page.Entry, error) {
-	reposts, err := s.deps.Store.LatestReposts(ctx, posts, followees, upTo)
+func (s *Service) latestReposts(ctx context.Context, posts, accounts []id.ID, upTo string) (map[id.ID]page.Entry, error) {
+	if len(posts) == 0 || len(accounts) == 0 {
+		return nil, nil
+	}
+	reposts, err := s.deps.Store.LatestReposts(ctx, posts, accounts, upTo)
 	if err != nil {
 		return nil, err
 	}
@@ -65,23 +75,8 @@ func (s *Service) latestReposts(ctx context.Context, posts, followees []id.ID, u
 	if err != nil || len(absent) == 0 {
 		return reposts, err
 	}
-	if absent, err = s.deps.Absentees.Among(ctx, followees...); err != nil {
+	if absent, err = s.deps.Absentees.Among(ctx, accounts...); err != nil {
 		return nil, err
 	}
-	return s.deps.Store.LatestReposts(ctx, posts, slices.DeleteFunc(slices.Clone(followees), func(f id.ID) bool { return absent[f] }), upTo)
-}
-
-// place decides where a visible post stands in a reader's feed: at its latest repost, or else where
-// it was posted. It returns nil for one that does not belong there.
-func place(reader id.ID, sources map[id.ID]bool, post *Post, repost page.Entry) *Item {
-	item := &Item{ID: itemID(post.ID), Post: post, ReposterID: repost.ID, position: repost.Position}
-	if repost.ID != "" {
-		return item
-	}
-	halfAConversation := post.ReplyTo.PostID != "" && !sources[post.ReplyTo.AuthorID] && post.AuthorID != reader
-	if !sources[post.AuthorID] || halfAConversation {
-		return nil
-	}
-	item.position = post.ID.Key()
-	return item
+	return s.deps.Store.LatestReposts(ctx, posts, slices.DeleteFunc(slices.Clone(accounts), func(a id.ID) bool { return absent[a] }), upTo)
 }

@@ -39,12 +39,12 @@ const (
 	Posted     ChangeKind = "posted"
 	Reposted   ChangeKind = "reposted"
 	Unreposted ChangeKind = "unreposted"
-	Revised    ChangeKind = "revised" // The post was deleted or taken down, or its media changed.
+	Revised    ChangeKind = "revised" // The post was edited, deleted or taken down, or its media changed.
 	Restored   ChangeKind = "restored"
 )
 
-// Change says that a post's place in the feeds of an actor's followers may be different. Streams
-// read what is true now, so changes may be logged in any order.
+// Change says that a post's place may be different in the feeds that have the actor, an account or a
+// channel, as a source. Streams read what is true now, so changes may be logged in any order.
 type Change struct {
 	Sequence int64
 	Key      string

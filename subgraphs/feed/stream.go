@@ -56,7 +56,7 @@ type stream struct {
 	out     chan *Event
 	bell    bus.Bell
 	unwatch func()
-	watched int64 // The version of the followees being watched.
+	watched []id.ID
 }
 
 func (st *stream) run(ctx context.Context) {
@@ -85,12 +85,12 @@ func (st *stream) catchUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r, err := st.service.reader(ctx, st.viewer)
+	v, err := st.service.view(ctx, st.viewer, Name{})
 	if err != nil {
 		return err
 	}
-	st.watch(r)
-	changes, err := st.pending(ctx, r, head)
+	st.watch(v)
+	changes, err := st.pending(ctx, v, head)
 	if errors.Is(err, ErrTrimmed) {
 		return st.send(ctx, &Event{Kind: Gap, mark: head})
 	}
@@ -98,7 +98,7 @@ func (st *stream) catchUp(ctx context.Context) error {
 		return err
 	}
 	for batch := range slices.Chunk(changes, page.MaxSize) {
-		events, err := st.service.events(ctx, r, head.Epoch, batch)
+		events, err := st.service.events(ctx, v, head.Epoch, batch)
 		if err != nil {
 			return err
 		}
@@ -113,7 +113,7 @@ func (st *stream) catchUp(ctx context.Context) error {
 }
 
 // pending returns the reader's changes up to head, or ErrTrimmed if they cannot all be replayed.
-func (st *stream) pending(ctx context.Context, r reader, head Mark) ([]Change, error) {
+func (st *stream) pending(ctx context.Context, v *view, head Mark) ([]Change, error) {
 	if st.mark == head {
 		return nil, nil
 	}
@@ -121,23 +121,23 @@ func (st *stream) pending(ctx context.Context, r reader, head Mark) ([]Change, e
 		return nil, ErrTrimmed
 	}
 	most := st.service.deps.Settings.ReplayEvents
-	changes, err := st.service.deps.Changes.Read(ctx, r.sources(), st.mark.Sequence, head.Sequence, most+1)
+	changes, err := st.service.deps.Changes.Read(ctx, v.all(), st.mark.Sequence, head.Sequence, most+1)
 	if len(changes) > most {
 		return nil, ErrTrimmed
 	}
 	return changes, err
 }
 
-// watch listens for the activity of the reader's sources.
-func (st *stream) watch(r reader) {
+// watch listens for the activity of the feed's sources.
+func (st *stream) watch(v *view) {
 	if st.unwatch != nil {
-		if st.watched == r.version {
+		if slices.Equal(st.watched, v.all()) {
 			return
 		}
 		st.unwatch()
 	}
-	st.unwatch = st.service.deps.Bus.Watch(st.bell, append(activityTopics(r.sources()), followeesTopic(r.UserID))...)
-	st.watched = r.version
+	st.unwatch = st.service.deps.Bus.Watch(st.bell, append(activityTopics(v.all()), followeesTopic(v.UserID))...)
+	st.watched = v.all()
 	st.bell.Ring() // For whatever happened before the watch began.
 }
 

@@ -41,41 +41,62 @@ func merge(a, b []page.Entry) []page.Entry {
 	return slices.Compact(merged)
 }
 
-// older returns up to limit entries of the reader's feed below a position: those pushed to the
-// timeline merged with those of pulled accounts, or past the timeline's end, straight from the store.
-func (s *Service) older(ctx context.Context, r reader, after string, limit int) ([]page.Entry, error) {
-	span := Span{After: after, Limit: limit}
-	window, err := s.deps.Timelines.Read(ctx, r.UserID, after, limit)
-	if err == nil && (window == nil || window.Version != r.version) {
-		window, err = s.rebuild(ctx, r, span)
+// stretch returns a span of a feed's entries. Only the top of the home feed has a timeline, which is
+// merged with what has not been pushed to it. All else comes straight from the store.
+func (s *Service) stretch(ctx context.Context, v *view, span Span) ([]page.Entry, error) {
+	if !v.name.home() || span.Ascending {
+		return s.activity(ctx, v.all(), span)
+	}
+	// This comes before the timeline, or a chunk could be pushed and settled between the two reads.
+	unpushed, err := s.deps.Store.Unpushed(ctx, v.accounts)
+	if err != nil {
+		return nil, err
+	}
+	window := s.window(ctx, v, span)
+	if window == nil || window.Truncated && len(window.Entries) < span.Limit {
+		return s.activity(ctx, v.all(), span)
+	}
+	bottom, pulled := "", slices.Clone(v.channels)
+	if len(window.Entries) == span.Limit {
+		bottom = window.Entries[span.Limit-1].Position
+	}
+	for account, position := range unpushed {
+		if position > bottom {
+			pulled = append(pulled, account)
+		}
+	}
+	if len(pulled) == 0 {
+		return window.Entries, nil
+	}
+	entries, err := s.activity(ctx, pulled, span)
+	merged := merge(window.Entries, entries)
+	return merged[:min(len(merged), span.Limit)], err
+}
+
+// window reads a span of the viewer's timeline. It returns nil if timelines cannot be had.
+func (s *Service) window(ctx context.Context, v *view, span Span) *Window {
+	window, err := s.deps.Timelines.Read(ctx, v.UserID, span.After, span.Limit)
+	if err == nil && (window == nil || window.Version != v.version) {
+		window, err = s.rebuild(ctx, v, span)
 	}
 	if err != nil {
 		s.deps.Log.WarnContext(ctx, "reading a feed without its timeline", "error", err)
 	}
-	if window == nil || window.Truncated && len(window.Entries) < limit {
-		return s.deps.Store.Activity(ctx, r.sources(), span)
-	}
-	pulled, err := s.deps.Store.Pulled(ctx, r.followees)
-	if err != nil || len(pulled) == 0 {
-		return window.Entries, err
-	}
-	entries, err := s.deps.Store.Activity(ctx, pulled, span)
-	merged := merge(window.Entries, entries)
-	return merged[:min(len(merged), limit)], err
+	return window
 }
 
-// rebuild makes the reader's timeline afresh, and reads the span from it.
-func (s *Service) rebuild(ctx context.Context, r reader, span Span) (*Window, error) {
+// rebuild makes the viewer's timeline afresh, and reads the span from it.
+func (s *Service) rebuild(ctx context.Context, v *view, span Span) (*Window, error) {
 	build, length := s.deps.IDs.Key(), s.deps.Settings.TimelineLength
-	if err := s.deps.Timelines.Begin(ctx, r.UserID, build); err != nil {
+	if err := s.deps.Timelines.Begin(ctx, v.UserID, build); err != nil {
 		return nil, err
 	}
-	entries, err := s.deps.Store.Activity(ctx, r.sources(), Span{Limit: length})
+	entries, err := s.deps.Store.Activity(ctx, v.accounts, Span{Limit: length})
 	if err != nil {
 		return nil, err
 	}
-	window := Window{Entries: entries, Version: r.version, Truncated: len(entries) == length}
-	if err := s.deps.Timelines.Finish(ctx, r.UserID, build, window); err != nil {
+	window := Window{Entries: entries, Version: v.version, Truncated: len(entries) == length}
+	if err := s.deps.Timelines.Finish(ctx, v.UserID, build, window); err != nil {
 		return nil, err
 	}
 	return window.Below(span.After, span.Limit), nil

@@ -17,10 +17,10 @@ import (
 // all of each and sorts.
 const mergeWidth = 200
 
-// Activity implements feed.Store. Each branch of its one command merges as many accounts as it can
+// Activity implements feed.ActivityStore. Each branch of its one command merges as many accounts as it can
 // and stops at the limit, so the cost does not grow with how much the accounts have posted.
-func (s *Store) Activity(ctx context.Context, accounts []id.ID, span feed.Span) ([]page.Entry, error) {
-	if len(accounts) == 0 || span.Limit == 0 {
+func (s *Store) Activity(ctx context.Context, sources []id.ID, span feed.Span) ([]page.Entry, error) {
+	if len(sources) == 0 || span.Limit == 0 {
 		return nil, nil
 	}
 	past, order := bson.M{"$lt": cmp.Or(span.After, mongodb.Top)}, -1
@@ -29,7 +29,7 @@ func (s *Store) Activity(ctx context.Context, accounts []id.ID, span feed.Span) 
 	}
 	sort, limit := bson.M{"$sort": bson.M{"position": order}}, bson.M{"$limit": span.Limit}
 	var pipeline []bson.M
-	for some := range slices.Chunk(id.Unique(accounts), mergeWidth) {
+	for some := range slices.Chunk(id.Unique(sources), mergeWidth) {
 		branch := []bson.M{
 			{"$match": bson.M{"owner": mongodb.In(some), "list": activity, "active": true, "position": past}},
 			sort, limit,
@@ -45,7 +45,7 @@ func (s *Store) Activity(ctx context.Context, accounts []id.ID, span feed.Span) 
 	return pageEntries(entries), err
 }
 
-// LatestReposts implements feed.Store. It walks the index keys of the posts' reposts.
+// LatestReposts implements feed.ActivityStore. It walks the index keys of the posts' reposts.
 func (s *Store) LatestReposts(ctx context.Context, posts, accounts []id.ID, upTo string) (map[id.ID]page.Entry, error) {
 	type repost struct {
 		PostID id.ID `bson:"_id"`
@@ -65,17 +65,15 @@ func (s *Store) LatestReposts(ctx context.Context, posts, accounts []id.ID, upTo
 	return latest, err
 }
 
-type pulledAccount struct {
-	ID id.ID `bson:"_id"`
-}
-
-// MarkPulled implements feed.Store.
-func (s *Store) MarkPulled(ctx context.Context, account id.ID) error {
-	return s.pulled.Update(ctx, mongodb.Update{Filter: bson.M{"_id": account}, Change: bson.M{"$setOnInsert": pulledAccount{account}}, Upsert: true})
-}
-
-// Pulled implements feed.Store.
-func (s *Store) Pulled(ctx context.Context, accounts []id.ID) ([]id.ID, error) {
-	pulled, err := s.pulled.Find(ctx, bson.M{"_id": mongodb.In(accounts)})
-	return id.Each(pulled, func(a pulledAccount) id.ID { return a.ID }), err
+// SetActivity implements feed.ActivityStore.
+func (s *Store) SetActivity(ctx context.Context, places []feed.Place, present bool) error {
+	entries, updates := make([]entry, len(places)), make([]mongodb.Update, len(places))
+	for i, place := range places {
+		entries[i] = newEntry(place.Source, activity, place.Position, place.ID)
+		updates[i] = mongodb.Update{Filter: entries[i].filter(), Change: bson.M{"$setOnInsert": entries[i]}, Upsert: true}
+	}
+	if !present {
+		return s.eraseEntries(ctx, entries)
+	}
+	return s.lists.Update(ctx, updates...)
 }

@@ -19,7 +19,7 @@ import (
 
 const (
 	// format is the version of a timeline's stored form. One in another format reads as absent.
-	format = 1
+	format = 2
 	// pushBatch is how many readers share a round trip, which must end well within its timeout.
 	pushBatch = 1000
 )

@@ -18,25 +18,25 @@ func entryFields(e *page.Entry) []any { return []any{&e.Position, &e.ID} }
 func setActivity(tx *sqlitedb.Tx, account id.ID, entry page.Entry, present bool) error {
 	statement := "DELETE FROM activity WHERE account_id = ? AND position = ? AND post_id = ?"
 	if present {
-		statement = "INSERT INTO activity VALUES (?, ?, ?)"
+		statement = "INSERT INTO activity VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
 	}
 	_, err := tx.Exec(statement, account, entry.Position, entry.ID)
 	return err
 }
 
-// Activity implements feed.Store. SQLite leaves each account's range at the first row that cannot
+// Activity implements feed.ActivityStore. SQLite leaves each account's range at the first row that cannot
 // make the limit, so the cost does not grow with how much the accounts have posted.
-func (s *Store) Activity(ctx context.Context, accounts []id.ID, span feed.Span) ([]page.Entry, error) {
+func (s *Store) Activity(ctx context.Context, sources []id.ID, span feed.Span) ([]page.Entry, error) {
 	order, after := "position < ? ORDER BY position DESC", cmp.Or(span.After, abovePositions)
 	if span.Ascending {
 		order, after = "position > ? ORDER BY position", span.After
 	}
 	return sqlitedb.All(ctx, s.db, entryFields,
 		"SELECT position, post_id FROM activity WHERE account_id IN (SELECT value FROM json_each(?)) AND "+order+" LIMIT ?",
-		sqlitedb.JSON(&accounts), after, span.Limit)
+		sqlitedb.JSON(&sources), after, span.Limit)
 }
 
-// LatestReposts implements feed.Store. It walks a post's reposts, or if those outnumber the
+// LatestReposts implements feed.ActivityStore. It walks a post's reposts, or if those outnumber the
 // accounts, looks each account up.
 func (s *Store) LatestReposts(ctx context.Context, posts, accounts []id.ID, upTo string) (map[id.ID]page.Entry, error) {
 	return sqlitedb.Map[id.ID](ctx, s.db, entryFields, `
@@ -52,14 +52,14 @@ func (s *Store) LatestReposts(ctx context.Context, posts, accounts []id.ID, upTo
 		) GROUP BY post_id`, sqlitedb.JSON(&posts), sqlitedb.JSON(&accounts), cmp.Or(upTo, abovePositions), len(accounts))
 }
 
-// MarkPulled implements feed.Store.
-func (s *Store) MarkPulled(ctx context.Context, account id.ID) error {
-	_, err := s.db.Exec(ctx, "INSERT INTO pulled_accounts VALUES (?) ON CONFLICT DO NOTHING", account)
-	return err
-}
-
-// Pulled implements feed.Store.
-func (s *Store) Pulled(ctx context.Context, accounts []id.ID) ([]id.ID, error) {
-	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID],
-		"SELECT p.id FROM json_each(?) a CROSS JOIN pulled_accounts p WHERE p.id = a.value", sqlitedb.JSON(&accounts))
+// SetActivity implements feed.ActivityStore.
+func (s *Store) SetActivity(ctx context.Context, places []feed.Place, present bool) error {
+	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
+		for _, place := range places {
+			if err := setActivity(tx, place.Source, place.Entry, present); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

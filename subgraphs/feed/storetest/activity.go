@@ -1,7 +1,10 @@
 package storetest
 
 import (
+	"slices"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -47,10 +50,65 @@ func latestReposts(t *testing.T, s site) {
 	assert.Empty(t, latest(""))
 }
 
-func pulled(t *testing.T, s site) {
-	for _, account := range []id.ID{"a", "a", "c"} {
-		require.NoError(t, s.MarkPulled(t.Context(), account))
+func repairedActivity(t *testing.T, s site) {
+	ctx, kept := t.Context(), s.publish(t, s.draft("a"))
+	added := page.Entry{Position: s.ids.Key(), ID: "pst_added"}
+	set := func(present bool, places ...feed.Place) []page.Entry {
+		require.NoError(t, s.SetActivity(ctx, places, present))
+		return contract.Must(s.Activity(ctx, []id.ID{"a", "chn_b"}, feed.Span{Limit: 9}))(t)
 	}
-	assert.Equal(t, []id.ID{"a"}, contract.Must(s.Pulled(t.Context(), []id.ID{"a", "b"}))(t))
-	assert.Empty(t, contract.Must(s.Pulled(t.Context(), nil))(t))
+
+	assert.Equal(t, []page.Entry{added, kept, kept},
+		set(true, feed.Place{Source: "a", Entry: kept}, feed.Place{Source: "chn_b", Entry: kept}, feed.Place{Source: "a", Entry: added}))
+	assert.Equal(t, []page.Entry{added, kept}, set(false, feed.Place{Source: "a", Entry: kept}, feed.Place{Source: "chn_b", Entry: added}))
+	assert.Equal(t, []page.Entry{added, kept}, set(true))
+}
+
+func unpushed(t *testing.T, s site) {
+	ctx := t.Context()
+	read := func() map[id.ID]string { return contract.Must(s.Unpushed(ctx, []id.ID{"a", "b", "c"}))(t) }
+	for _, position := range []string{"2", "4", "3"} {
+		require.NoError(t, s.MarkPulled(ctx, "a", position))
+	}
+	chunks := []feed.Chunk{{ActorID: "a", Position: "5", After: "x"}, {ActorID: "b", Position: "6", After: "x"}, {ActorID: "b", Position: "6", After: "y"}}
+	for _, chunk := range slices.Concat(chunks, chunks) {
+		require.NoError(t, s.OweChunk(ctx, chunk, s.event()))
+	}
+	assert.Equal(t, 2*len(chunks), contract.Must(s.Depth(ctx))(t))
+	assert.Equal(t, map[id.ID]string{"a": "5", "b": "6"}, read())
+
+	for _, chunk := range slices.Concat(chunks[:2], chunks[:2]) {
+		require.NoError(t, s.SettleChunk(ctx, chunk))
+	}
+	assert.Equal(t, map[id.ID]string{"a": "4", "b": "6"}, read())
+	require.NoError(t, s.SettleChunk(ctx, chunks[2]))
+	assert.Equal(t, map[id.ID]string{"a": "4"}, read())
+	assert.Empty(t, contract.Must(s.Unpushed(ctx, nil))(t))
+}
+
+func markers(t *testing.T, s site) {
+	var devices sync.WaitGroup
+	for _, position := range []string{"1", "5", "3", "4", "2"} {
+		devices.Go(func() { assert.NoError(t, s.RaiseMarker(t.Context(), "a", "home", position)) })
+	}
+	devices.Wait()
+	require.NoError(t, s.RaiseMarker(t.Context(), "a", "list", "1"))
+	require.NoError(t, s.RaiseMarker(t.Context(), "b", "home", "9"))
+
+	assert.Equal(t, map[string]string{"home": "5", "list": "1"}, contract.Must(s.Markers(t.Context(), "a"))(t))
+}
+
+func erasedReader(t *testing.T, s site) {
+	ctx, log := t.Context(), s.Store.(feed.Log)
+	head := appendAt(t, log, time.Now(), change("a", "kept"), change("b", "kept"), change("c", "gone"), change("d", "gone"))
+	require.NoError(t, s.MarkPulled(ctx, "gone", "1"))
+	require.NoError(t, s.RaiseMarker(ctx, "gone", "home", "1"))
+
+	require.NoError(t, s.EraseChanges(ctx, []id.ID{"pst_a"}))
+	require.NoError(t, s.EraseAccount(ctx, "gone"))
+
+	assert.Equal(t, head, contract.Must(log.Head(ctx))(t))
+	assert.Equal(t, []string{"b"}, keys(contract.Must(log.Read(ctx, []id.ID{"kept", "gone"}, 0, head.Sequence, 9))(t)))
+	assert.Empty(t, contract.Must(s.Unpushed(ctx, []id.ID{"gone"}))(t))
+	assert.Empty(t, contract.Must(s.Markers(ctx, "gone"))(t))
 }

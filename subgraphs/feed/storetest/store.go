@@ -32,7 +32,10 @@ func RunStore(t *testing.T, open func(*testing.T) Store) {
 		"racing reactions leave an exact count":               racingReactions,
 		"activity merges posts and reposts":                   activity,
 		"the latest repost is found among the accounts":       latestReposts,
-		"an account stays pulled":                             pulled,
+		"activity can be repaired":                            repairedActivity,
+		"what is pulled or owed is unpushed":                  unpushed,
+		"a marker only rises":                                 markers,
+		"erasing leaves the log's head":                       erasedReader,
 	})
 }
 

@@ -2,54 +2,66 @@ package feed
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"tidings/internal/auth"
+	"tidings/internal/id"
 	"tidings/internal/page"
 )
 
-// Home is a page of a home feed, newest first.
-type Home struct {
+// Cursors is the kind of list that every feed is. Its name is in the cursors that clients hold.
+const Cursors page.List = "home"
+
+// Page is a page of a feed, newest first.
+type Page struct {
 	page.Page[*Item]
 	LiveCursor string
+	view       *view
 }
 
-// Home returns the page of the viewer's home feed that follows the request's position: the older
-// items next to it or, if newer is set, the newer ones.
-func (s *Service) Home(ctx context.Context, viewer auth.Viewer, request page.Request, newer bool) (*Home, error) {
-	if err := viewer.Require(); err != nil {
-		return nil, err
-	}
-	// The mark comes first. A change is logged only after its fan-out, so all up to the mark is on the page.
+// Page returns the page of a feed that follows the request's position: the older items next to it
+// or, if newer is set, the newer ones. It returns nil if the viewer has no such feed.
+func (s *Service) Page(ctx context.Context, viewer auth.Viewer, name Name, request page.Request, newer bool) (*Page, error) {
+	// The mark comes first. A change is logged only once reads find it, so all up to the mark is on the page.
 	head, err := s.deps.Changes.Head(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r, err := s.reader(ctx, viewer)
-	if err != nil {
+	v, err := s.view(ctx, viewer, name)
+	if errors.Is(err, errNoFeed) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
-	w := &walk{service: s, reader: r, ascending: newer, passed: map[string]bool{}}
-	if !newer {
+	w := s.walk(v)
+	if w.ascending = newer; !newer {
 		w.start, w.top = splitPosition(request.After)
 	}
 	items, err := page.Fill(ctx, viewer.UserID, request, w.entries, w.load)
+	if err != nil {
+		return nil, err
+	}
 	if newer {
 		items = reversed(items)
 	}
-	return &Home{Page: items, LiveCursor: head.cursor()}, err
+	return &Page{Page: items, LiveCursor: head.cursor(), view: v}, s.tally(ctx, v, items.Nodes())
 }
 
-// walk is one pass through a home feed. A repost moves its post to the top, which would hide that
+// walk is one pass through a feed. A repost moves its post to the top, which would hide that
 // post from a reader who is paging down towards it. So the first page fixes the top, cursors carry
 // it beside their position, and reposts above it are ignored.
 type walk struct {
 	service    *Service
-	reader     reader
+	view       *view
 	ascending  bool
 	start, top string
-	passed     map[string]bool // The positions of the items that this page has placed.
+	placed     map[id.ID]bool  // The posts that this page has placed.
+}
+
+func (s *Service) walk(v *view) *walk {
+	return &walk{service: s, view: v, placed: map[id.ID]bool{}}
 }
 
 func splitPosition(position string) (key, top string) {
@@ -59,11 +71,10 @@ func splitPosition(position string) (key, top string) {
 
 func (w *walk) entries(ctx context.Context, queries []page.Query) ([][]page.Entry, error) {
 	after, _ := splitPosition(queries[0].After)
+	entries, err := w.service.stretch(ctx, w.view, Span{After: after, Ascending: w.ascending, Limit: queries[0].Limit})
 	if w.ascending {
-		entries, err := w.service.deps.Store.Activity(ctx, w.reader.sources(), Span{After: after, Ascending: true, Limit: queries[0].Limit})
 		return [][]page.Entry{entries}, err
 	}
-	entries, err := w.service.older(ctx, w.reader, after, queries[0].Limit)
 	if after == "" && len(entries) > 0 {
 		w.top = entries[0].Position
 	}
@@ -75,16 +86,16 @@ func (w *walk) entries(ctx context.Context, queries []page.Query) ([][]page.Entr
 
 // load keeps each post at the one entry where it stands.
 func (w *walk) load(ctx context.Context, entries []page.Entry) (map[page.Entry]*Item, error) {
-	all, err := w.service.judgeAll(ctx, w.reader.Viewer, page.IDs(entries))
+	all, err := w.service.judgeAll(ctx, w.view.Viewer, page.IDs(entries))
 	if err != nil {
 		return nil, err
 	}
-	items, err := w.service.items(ctx, w.reader, all, w.top)
+	items, err := w.service.items(ctx, w.view, all, w.top)
 	placed := make(map[page.Entry]*Item, len(items))
 	for _, entry := range entries {
 		key, _ := splitPosition(entry.Position)
-		if item := items[entry.ID]; item != nil && (item.position == key || item.position > key && w.missed(item)) {
-			placed[entry], w.passed[item.position] = item, true
+		if item := items[entry.ID]; item != nil && !w.placed[entry.ID] && (item.position == key || w.missed(item, key)) {
+			placed[entry], w.placed[entry.ID] = item, true
 		}
 	}
 	return placed, err
@@ -92,8 +103,8 @@ func (w *walk) load(ctx context.Context, entries []page.Entry) (map[page.Entry]*
 
 // missed reports an item that belongs higher on this page, at a repost that fan-out has yet to
 // push. It is shown at its older entry, and not dropped.
-func (w *walk) missed(item *Item) bool {
-	return !w.ascending && !w.passed[item.position] && (w.start == "" || item.position < w.start)
+func (w *walk) missed(item *Item, key string) bool {
+	return !w.ascending && item.position > key && (w.start == "" || item.position < w.start)
 }
 
 func reversed(p page.Page[*Item]) page.Page[*Item] {
