@@ -18,3 +18,16 @@ type RepostChanged Reaction
 
 func (LikeChanged) eventType() string   { return "like.changed" }
 func (RepostChanged) eventType() string { return "repost.changed" }
+
+// EmojiChanged says that an account gave a post its first emoji, or took back its last.
+type EmojiChanged Reaction
+
+// BookmarkChanged says that a bookmark was made or removed. The post's author must not learn of it.
+type BookmarkChanged Reaction
+
+// PinChanged says that a post was pinned or unpinned.
+type PinChanged Reaction
+
+func (EmojiChanged) eventType() string    { return "emoji.changed" }
+func (BookmarkChanged) eventType() string { return "bookmark.changed" }
+func (PinChanged) eventType() string      { return "pin.changed" }
