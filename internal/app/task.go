@@ -87,11 +87,18 @@ func (a *App) run(ctx context.Context, task control.Task, report control.Reporte
 		return "", a.requireOnly(ctx, *task.OnlyDataKey)
 	case task.Job == "reencrypt":
 		return a.reencrypt(ctx, report)
+	case task.Job == "recount":
+		return a.recount(ctx, report)
 	case task.Job == "reindex":
 		return "Rebuilt the search index.", a.services.search.Reindex(ctx, report.Stage("posts and accounts", 0))
 	default:
 		return "", fmt.Errorf("there is no job called %q", task.Job)
 	}
+}
+
+func (a *App) recount(ctx context.Context, report control.Reporter) (string, error) {
+	posts, err := a.services.feed.Recount(ctx, report.Stage("posts", 0))
+	return fmt.Sprintf("Mended %d counts of posts.", posts), err
 }
 
 // importGraph can be run again after an interruption: it skips what exists.

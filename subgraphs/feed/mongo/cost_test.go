@@ -56,12 +56,10 @@ func TestReactionsAreReadFromTheIndex(t *testing.T) {
 	posts, all := populate(t, s, reposts, count, length)
 
 	cost := site.Profile(t, func() {
-		assert.Equal(t, feed.Tally{RepostCount: length, ViewerReposted: true}, contract.Must(s.Tallies(ctx, "member7", posts))(t)[posts[0]])
-		assert.Equal(t, feed.Tally{RepostCount: length}, contract.Must(s.Tallies(ctx, "$member", posts))(t)[posts[0]])
 		assert.Equal(t, page.Entry{Position: all[7*count].Position, ID: "member7"},
 			contract.Must(s.LatestReposts(ctx, posts, []id.ID{"member3", "member7"}, ""))(t)[posts[0]])
 	})
-	assert.Equal(t, 3, cost.Commands)
+	assert.Equal(t, 1, cost.Commands)
 	assert.Zero(t, cost.Documents)
 
 	cost = site.Profile(t, func() {
@@ -70,29 +68,39 @@ func TestReactionsAreReadFromTheIndex(t *testing.T) {
 	assert.Equal(t, mongotest.Cost{Commands: 1, Keys: 10, Documents: 10}, cost)
 }
 
-func TestPopularPostsAreTalliedExactly(t *testing.T) {
+// The posts have entries and no rows of counts, as the release before those left them.
+func TestPopularPostsAreCountedOnceAndThenCostLittle(t *testing.T) {
+	const length = 2000
 	ctx, site := t.Context(), mongotest.New(t)
 	s := New(site.Open(t))
-	posts, _ := populate(t, s, likes, 2, walkLimit)
+	posts, _ := populate(t, s, likes, 2, length)
 	populate(t, s, publicReplies, 2, 3)
 	populate(t, s, reposts, 1, 4)
 	require.NoError(t, s.posts.Insert(ctx, post{ID: posts[0]}, post{ID: posts[1]}))
-	react := func(kind feed.ReactionKind, post id.ID) feed.Reaction {
-		r := feed.Reaction{Kind: kind, PostID: post, UserID: "viewer", Position: "1"}
-		require.NoError(t, s.React(ctx, r, events.Event{ID: id.Of(id.Event, string(kind)+string(post))}))
+	react := func(kind feed.ReactionKind, post, user id.ID) feed.Reaction {
+		r := feed.Reaction{Kind: kind, PostID: post, UserID: user, Position: string(user)}
+		require.NoError(t, s.React(ctx, r, events.Event{ID: id.Of(id.Event, fmt.Sprint(r))}))
 		return r
 	}
-	react(feed.Like, posts[0])
-	react(feed.Repost, posts[0])
-	contract.Must(s.Withdraw(ctx, react(feed.Like, posts[1]), events.Event{ID: "evt_withdrawn"}))(t)
+	react(feed.Like, posts[0], "viewer")
+	react(feed.Repost, posts[0], "viewer")
+	contract.Must(s.Withdraw(ctx, react(feed.Like, posts[1], "viewer"), events.Event{ID: "evt_withdrawn"}))(t)
+	want := map[id.ID]feed.Tally{
+		posts[0]: {LikeCount: length + 1, RepostCount: 5, ReplyCount: 3, ViewerLiked: true, ViewerReposted: true},
+		posts[1]: {LikeCount: length, ReplyCount: 3},
+	}
+	read := func() { assert.Equal(t, want, contract.Must(s.Tallies(ctx, "viewer", posts))(t)) }
 
-	cost := site.Profile(t, func() {
-		assert.Equal(t, map[id.ID]feed.Tally{
-			posts[0]: {LikeCount: walkLimit + 1, RepostCount: 5, ReplyCount: 3, ViewerLiked: true, ViewerReposted: true},
-			posts[1]: {LikeCount: walkLimit, ReplyCount: 3},
-		}, contract.Must(s.Tallies(ctx, "viewer", posts))(t))
-	})
+	read()
+	for i := range 3 * foldAt {
+		react(feed.Like, posts[1], id.ID(fmt.Sprint("fan", i)))
+	}
+	want[posts[1]] = feed.Tally{LikeCount: length + 3*foldAt, ReplyCount: 3}
+	read()
+	cost := site.Profile(t, read)
 
-	assert.Equal(t, 3, cost.Commands)
+	assert.Equal(t, 1, cost.Commands)
+	assert.Less(t, cost.Keys, 12)
 	assert.Less(t, cost.Documents, 10)
+	assert.False(t, contract.Must(s.Tallies(ctx, "$member", posts))(t)[posts[0]].ViewerLiked)
 }

@@ -9,6 +9,7 @@ import (
 
 	"tidings/internal/id"
 	"tidings/internal/mongodb"
+	"tidings/subgraphs/feed"
 )
 
 // counters keeps the lengths of posts' lists. A post's are the sum of its rows: one total, and a
@@ -18,7 +19,10 @@ type counters struct {
 	db      *mongodb.DB
 	rows    mongodb.Collection[row]
 	folding *sync.Mutex
+
+	// These hold an account to its limits of pins and emoji.
 	pinners mongodb.Collection[pinner]
+	holders mongodb.Collection[holder]
 }
 
 // row is a post's total, or a delta.
@@ -26,24 +30,19 @@ type row struct {
 	Key    string `bson:"_id"` // POST for the total, and POST/RANDOM for a delta.
 	PostID id.ID  `bson:"post"`
 	Counts counts `bson:"counts"`
+	Own    []list `bson:"own,omitempty"` // Never stored: a read adds rows with no key, for the viewer's entries.
 }
 
 type counts map[list]int
 
-// pinner is written by each of an account's pins, so that two at once conflict and one starts again.
-type pinner struct {
-	ID    id.ID `bson:"_id"`
-	Turns int64 `bson:"turns"`
-}
-
 func newCounters(db *mongodb.DB) counters {
 	return counters{
 		db: db, rows: mongodb.Declare[row](db, "tallies", mongodb.Index{"post"}), folding: new(sync.Mutex),
-		pinners: mongodb.Declare[pinner](db, "pinners"),
+		pinners: mongodb.Declare[pinner](db, "pinners"), holders: mongodb.Declare[holder](db, listsName),
 	}
 }
 
-func (l list) counted() bool { return l == publicReplies || l == likes || l == reposts }
+func (l list) counted() bool { return l == publicReplies || feed.ReactionKind(l).Counted() }
 
 // count adds a delta for each of the entries that is in a counted list. It needs their transaction.
 func (s *Store) count(ctx context.Context, by int, entries ...entry) error {

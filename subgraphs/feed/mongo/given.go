@@ -22,7 +22,8 @@ func (s *Store) ReactionsBy(ctx context.Context, query page.Query) ([]feed.Given
 
 // ReactionsTo implements feed.ReactionStore.
 func (s *Store) ReactionsTo(ctx context.Context, posts []id.ID, limit int) ([]feed.Given, error) {
-	return s.reactions(ctx, bson.M{"owner": mongodb.In(posts), "list": mongodb.In([]list{likes, reposts})}, options.Find().SetLimit(int64(limit)))
+	kinds := bson.A{feed.Like, feed.Repost, feed.Bookmark, feed.Pin, feed.AnyEmoji, bson.Regex{Pattern: "^" + feed.EmojiPrefix}}
+	return s.reactions(ctx, bson.M{"owner": mongodb.In(posts), "list": bson.M{"$in": kinds}}, options.Find().SetLimit(int64(limit)))
 }
 
 func (s *Store) reactions(ctx context.Context, filter bson.M, opts *options.FindOptionsBuilder) ([]feed.Given, error) {
@@ -36,12 +37,16 @@ func (s *Store) reactions(ctx context.Context, filter bson.M, opts *options.Find
 
 // EraseReactions implements feed.ReactionStore.
 func (s *Store) EraseReactions(ctx context.Context, reactions []feed.Given) error {
-	var derived, given []entry
+	var entries []entry
+	var pinners []id.ID
 	for _, r := range reactions {
-		derived, given = append(derived, newEntry(r.UserID, activity, r.Position, r.PostID)), append(given, reactionEntry(r.Reaction))
+		entries = append(append(entries, reactionEntry(r.Reaction)), ownEntries(r.Reaction)...)
+		if r.Kind == feed.Pin {
+			pinners = append(pinners, r.UserID)
+		}
 	}
-	if err := s.eraseEntries(ctx, derived); err != nil {
+	if err := s.counters.pinners.Delete(ctx, bson.M{"_id": mongodb.In(pinners)}); err != nil {
 		return err
 	}
-	return s.eraseEntries(ctx, given)
+	return s.eraseEntries(ctx, entries)
 }

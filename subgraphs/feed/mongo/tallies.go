@@ -2,6 +2,8 @@ package mongo
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 
@@ -10,90 +12,88 @@ import (
 	"tidings/subgraphs/feed"
 )
 
-// walkLimit is about where one walk through a page's entries comes to cost more than a count of
-// each list, which is far quicker for each entry but has to be planned for each list.
-const walkLimit = 2000
-
-// Tallies implements feed.Store. It counts index keys, so there is no counter to contend for or to drift.
+// Tallies implements feed.Store.
 func (s *Store) Tallies(ctx context.Context, viewer id.ID, posts []id.ID) (map[id.ID]feed.Tally, error) {
-	tallies, walked, err := s.walk(ctx, viewer, posts)
-	if walked < walkLimit || err != nil {
-		return tallies, err
-	}
-	return s.countEach(ctx, viewer, posts)
-}
-
-// walk tallies up to walkLimit entries, and returns how many it met.
-func (s *Store) walk(ctx context.Context, viewer id.ID, posts []id.ID) (_ map[id.ID]feed.Tally, walked int, _ error) {
-	type count struct {
-		Of     entry `bson:"_id"`
-		Total  int   `bson:"total"`
-		Viewer bool  `bson:"viewer"`
-	}
-	counts, err := mongodb.Aggregate[count](ctx, s.lists,
-		bson.M{"$match": bson.M{"owner": mongodb.In(posts), "list": mongodb.In([]list{likes, reposts, publicReplies}), "active": true}},
-		bson.M{"$limit": walkLimit},
-		bson.M{"$group": bson.M{
-			"_id":    bson.D{{Key: "owner", Value: "$owner"}, {Key: "list", Value: "$list"}},
-			"total":  bson.M{"$sum": 1},
-			"viewer": bson.M{"$max": bson.M{"$eq": bson.A{"$member", bson.M{"$literal": viewer}}}},
-		}})
-	tallies := make(map[id.ID]feed.Tally, len(counts))
-	for _, c := range counts {
-		tally := tallies[c.Of.Owner]
-		switch c.Of.List {
-		case likes:
-			tally.LikeCount, tally.ViewerLiked = c.Total, c.Viewer
-		case reposts:
-			tally.RepostCount, tally.ViewerReposted = c.Total, c.Viewer
-		default:
-			tally.ReplyCount = c.Total
-		}
-		tallies[c.Of.Owner] = tally
-		walked += c.Total
-	}
-	return tallies, walked, err
-}
-
-func (s *Store) countEach(ctx context.Context, viewer id.ID, posts []id.ID) (map[id.ID]feed.Tally, error) {
-	pipeline := []bson.M{{"$match": bson.M{"_id": mongodb.In(posts)}}, {"$project": bson.M{"_id": 1}}}
-	for field, l := range map[string]list{"likes": likes, "reposts": reposts, "replies": publicReplies} {
-		pipeline = append(pipeline, bson.M{"$lookup": bson.M{
-			"from": listsName, "localField": "_id", "foreignField": "owner", "as": field,
-			"pipeline": []bson.M{{"$match": bson.M{"list": l, "active": true}}, {"$count": "total"}},
-		}}, bson.M{"$set": bson.M{field: bson.M{"$sum": "$" + field + ".total"}}})
-	}
-	type count struct {
-		PostID  id.ID `bson:"_id"`
-		Likes   int   `bson:"likes"`
-		Reposts int   `bson:"reposts"`
-		Replies int   `bson:"replies"`
-	}
-	counts, err := mongodb.Aggregate[count](ctx, s.posts, pipeline...)
-	if err != nil {
-		return nil, err
-	}
-	given, err := s.given(ctx, viewer, posts)
-	tallies := make(map[id.ID]feed.Tally, len(counts))
-	for _, c := range counts {
-		tallies[c.PostID] = feed.Tally{
-			LikeCount: c.Likes, RepostCount: c.Reposts, ReplyCount: c.Replies,
-			ViewerLiked: given[entryKey(c.PostID, likes, string(viewer))], ViewerReposted: given[entryKey(c.PostID, reposts, string(viewer))],
+	fields := bson.M{"counts": bson.M{string(likes): 1, string(reposts): 1, string(publicReplies): 1}}
+	sums, err := s.sums(ctx, viewer, posts, fields, likes, reposts)
+	tallies := make(map[id.ID]feed.Tally, len(sums))
+	for post, sum := range sums {
+		tallies[post] = feed.Tally{
+			LikeCount: sum.counts[likes], RepostCount: sum.counts[reposts], ReplyCount: sum.counts[publicReplies],
+			ViewerLiked: slices.Contains(sum.own, likes), ViewerReposted: slices.Contains(sum.own, reposts),
 		}
 	}
 	return tallies, err
 }
 
-// given tells, by the keys of their entries, which reactions to the posts the viewer is giving.
-func (s *Store) given(ctx context.Context, viewer id.ID, posts []id.ID) (map[string]bool, error) {
+// sum is what a post's rows come to.
+type sum struct {
+	counts   counts
+	totalled bool // One of the rows was its total.
+	deltas   []string
+	own      []list // Those that the viewer is in.
+}
+
+func sumUp(posts []id.ID, rows []row) map[id.ID]*sum {
+	sums := make(map[id.ID]*sum, len(posts))
+	for _, post := range posts {
+		sums[post] = &sum{counts: counts{}}
+	}
+	for _, r := range rows {
+		sum := sums[r.PostID]
+		switch r.Key {
+		case "":
+			sum.own = append(sum.own, r.Own...)
+		case string(r.PostID):
+			sum.totalled = true
+		default:
+			sum.deltas = append(sum.deltas, r.Key)
+		}
+		for l, n := range r.Counts {
+			if sum.counts[l] += n; sum.counts[l] == 0 {
+				delete(sum.counts, l)
+			}
+		}
+	}
+	return sums
+}
+
+// sums reads some fields of the posts' rows, and the viewer's entries in some lists, with one command.
+// It then tidies the rows that need it.
+func (s *Store) sums(ctx context.Context, viewer id.ID, posts []id.ID, fields bson.M, lists ...list) (map[id.ID]*sum, error) {
 	var keys []string
 	for _, post := range posts {
-		keys = append(keys, entryKey(post, likes, string(viewer)), entryKey(post, reposts, string(viewer)))
+		for _, l := range lists {
+			keys = append(keys, entryKey(post, l, string(viewer)))
+		}
 	}
-	entries, err := s.lists.Find(ctx, bson.M{"_id": mongodb.In(keys)})
-	given := make(map[string]bool, len(entries))
-	for _, e := range entries {
-		given[e.Key] = e.Active
+	fields["post"] = 1
+	var rows []row
+	err := s.counters.db.Snapshot(ctx, func(ctx context.Context) (err error) {
+		rows, err = mongodb.Aggregate[row](ctx, s.counters.rows,
+			bson.M{"$match": bson.M{"post": mongodb.In(posts)}}, bson.M{"$project": fields},
+			bson.M{"$unionWith": bson.M{"coll": listsName, "pipeline": []bson.M{
+				{"$match": bson.M{"_id": mongodb.In(keys), "active": true}},
+				{"$project": bson.M{"_id": 0, "post": "$owner", "own": bson.M{"$ifNull": bson.A{"$emoji", bson.A{"$list"}}}}},
+			}}})
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	return given, err
+	sums := sumUp(posts, rows)
+	those := func(need func(*sum) bool) []id.ID {
+		return slices.DeleteFunc(slices.Collect(maps.Keys(sums)), func(post id.ID) bool { return !need(sums[post]) })
+	}
+	if uncounted := those(func(sum *sum) bool { return !sum.totalled }); len(uncounted) > 0 {
+		counted, _, err := s.recount(ctx, uncounted)
+		if err != nil {
+			return nil, err
+		}
+		for _, post := range uncounted {
+			sums[post] = &sum{counts: counted[post], own: sums[post].own}
+		}
+	}
+	s.fold(ctx, those(func(sum *sum) bool { return len(sum.deltas) >= foldAt }))
+	return sums, nil
 }

@@ -34,7 +34,8 @@ func (s *Store) EraseReactions(ctx context.Context, reactions []feed.Given) erro
 			was, _, err := sqlitedb.One(ctx, tx, func(g *feed.Given) []any { return []any{&g.Position, &g.Active} },
 				"DELETE FROM reactions WHERE post_id = ? AND kind = ? AND user_id = ? RETURNING position, active", r.PostID, r.Kind, r.UserID)
 			if was.Active {
-				err = cmp.Or(count(tx, r.PostID, string(r.Kind), false), setActivity(tx, r.UserID, page.Entry{Position: was.Position, ID: r.PostID}, false))
+				r.Position = was.Position
+				err = reacted(tx, r.Reaction, false)
 			}
 			if err != nil {
 				return err

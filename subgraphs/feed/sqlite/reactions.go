@@ -13,51 +13,70 @@ import (
 // React implements feed.Store.
 func (s *Store) React(ctx context.Context, r feed.Reaction, event events.Event) error {
 	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
-		version, changed, err := sqlitedb.One(ctx, tx, sqlitedb.Single[int64], `
-			INSERT INTO reactions VALUES (?, ?, ?, ?, TRUE, 1)
-			ON CONFLICT DO UPDATE SET position = excluded.position, active = TRUE, version = version + 1 WHERE NOT active
-			RETURNING version`, r.PostID, r.Kind, r.UserID, r.Position)
-		if !changed {
-			return err
-		}
-		return s.reacted(tx, r, true, event.At(version))
+		version, err := give(ctx, tx, r)
+		return s.recordAt(tx, event, version, err)
 	})
 }
 
 // Withdraw implements feed.Store.
 func (s *Store) Withdraw(ctx context.Context, r feed.Reaction, event events.Event) (given bool, err error) {
+	err = s.db.Write(ctx, func(tx *sqlitedb.Tx) (err error) {
+		var version int64
+		version, given, err = withdraw(ctx, tx, r)
+		return s.recordAt(tx, event, version, err)
+	})
+	return given, err
+}
+
+// recordAt records the event of a write that has succeeded and changed something.
+func (s *Store) recordAt(tx *sqlitedb.Tx, event events.Event, version int64, err error) error {
+	if version == 0 || err != nil {
+		return err
+	}
+	return s.Record(tx, event.At(version))
+}
+
+// give returns the reaction's new version, or 0 if it was being given already.
+func give(ctx context.Context, tx *sqlitedb.Tx, r feed.Reaction) (int64, error) {
+	version, changed, err := sqlitedb.One(ctx, tx, sqlitedb.Single[int64], `
+		INSERT INTO reactions VALUES (?, ?, ?, ?, TRUE, 1)
+		ON CONFLICT DO UPDATE SET position = excluded.position, active = TRUE, version = version + 1 WHERE NOT active
+		RETURNING version`, r.PostID, r.Kind, r.UserID, r.Position)
+	if !changed {
+		return 0, err
+	}
+	return version, reacted(tx, r, true)
+}
+
+// withdraw returns the reaction's new version, or 0 if it was not being given, and whether it ever was.
+func withdraw(ctx context.Context, tx *sqlitedb.Tx, r feed.Reaction) (version int64, given bool, err error) {
 	type row struct {
 		position string
 		active   bool
 		version  int64
 	}
 	const where = " WHERE post_id = ? AND kind = ? AND user_id = ?"
-	err = s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
-		before, found, err := sqlitedb.One(ctx, tx, func(b *row) []any { return []any{&b.position, &b.active, &b.version} },
-			"SELECT position, active, version FROM reactions"+where, r.PostID, r.Kind, r.UserID)
-		if given = found; !before.active {
-			return err
-		}
-		if _, err := tx.Exec("UPDATE reactions SET active = FALSE, version = version + 1"+where, r.PostID, r.Kind, r.UserID); err != nil {
-			return err
-		}
-		r.Position = before.position
-		return s.reacted(tx, r, false, event.At(before.version+1))
-	})
-	return given, err
+	before, given, err := sqlitedb.One(ctx, tx, func(b *row) []any { return []any{&b.position, &b.active, &b.version} },
+		"SELECT position, active, version FROM reactions"+where, r.PostID, r.Kind, r.UserID)
+	if !before.active {
+		return 0, given, err
+	}
+	if _, err := tx.Exec("UPDATE reactions SET active = FALSE, version = version + 1"+where, r.PostID, r.Kind, r.UserID); err != nil {
+		return 0, given, err
+	}
+	r.Position = before.position
+	return before.version + 1, given, reacted(tx, r, false)
 }
 
 // reacted brings what derives from a reaction in line with it.
-func (s *Store) reacted(tx *sqlitedb.Tx, r feed.Reaction, active bool, event events.Event) error {
-	if err := count(tx, r.PostID, string(r.Kind), active); err != nil {
+func reacted(tx *sqlitedb.Tx, r feed.Reaction, active bool) error {
+	if !r.Kind.Counted() {
+		return nil
+	}
+	if err := count(tx, r.PostID, string(r.Kind), active); err != nil || r.Kind != feed.Repost {
 		return err
 	}
-	if r.Kind == feed.Repost {
-		if err := setActivity(tx, r.UserID, page.Entry{Position: r.Position, ID: r.PostID}, active); err != nil {
-			return err
-		}
-	}
-	return s.Record(tx, event)
+	return setActivity(tx, r.UserID, page.Entry{Position: r.Position, ID: r.PostID}, active)
 }
 
 func count(tx *sqlitedb.Tx, post id.ID, kind string, up bool) error {
@@ -72,7 +91,7 @@ func (s *Store) Tallies(ctx context.Context, viewer id.ID, posts []id.ID) (map[i
 	}, `SELECT post_id, sum(iif(kind = 'like', total, 0)), sum(iif(kind = 'repost', total, 0)), sum(iif(kind = 'reply', total, 0)),
 			EXISTS (SELECT 1 FROM reactions r WHERE r.post_id = c.post_id AND r.kind = 'like' AND user_id = ?1 AND active),
 			EXISTS (SELECT 1 FROM reactions r WHERE r.post_id = c.post_id AND r.kind = 'repost' AND user_id = ?1 AND active)
-		FROM counts c WHERE post_id IN (SELECT value FROM json_each(?2)) GROUP BY post_id`, viewer, sqlitedb.JSON(&posts))
+		FROM counts c WHERE post_id IN (SELECT value FROM json_each(?2)) AND kind IN ('like', 'repost', 'reply') GROUP BY post_id`, viewer, sqlitedb.JSON(&posts))
 }
 
 // Reactors implements feed.Store.

@@ -27,6 +27,9 @@ func (s *Service) Consumers() []events.Consumer {
 			}
 			return s.request(ctx, owners)
 		}),
+		// Nothing else handles these, and only what is handled comes to Notice.
+		events.On(func(context.Context, events.Event, events.BookmarkChanged) error { return nil }),
+		events.On(func(context.Context, events.Event, events.PinChanged) error { return nil }),
 	}}}
 }
 
