@@ -68,8 +68,8 @@ type MutationResolver interface {
 	ConfirmTwoFactor(ctx context.Context, code string) (*RecoveryCodes, error)
 	RenewRecoveryCodes(ctx context.Context, proof ProofInput) (*RecoveryCodes, error)
 	RemoveTwoFactor(ctx context.Context, proof ProofInput) (*UserPayload, error)
-	ReportPost(ctx context.Context, postID id.ID, reason moderation.Reason, comment *string) (*ReportReceipt, error)
-	ReportAccount(ctx context.Context, userID id.ID, reason moderation.Reason, comment *string) (*ReportReceipt, error)
+	ReportPost(ctx context.Context, postID id.ID, reason moderation.Reason, comment *string, idempotencyKey *string) (*ReportReceipt, error)
+	ReportAccount(ctx context.Context, userID id.ID, reason moderation.Reason, comment *string, idempotencyKey *string) (*ReportReceipt, error)
 	ResolveReport(ctx context.Context, reportID id.ID) (*ReportPayload, error)
 	DismissReport(ctx context.Context, reportID id.ID) (*ReportPayload, error)
 	TakeDownPost(ctx context.Context, postID id.ID, reason *moderation.Reason) (*ModerationPayload, error)
@@ -77,7 +77,7 @@ type MutationResolver interface {
 	SuspendAccount(ctx context.Context, userID id.ID, reason *moderation.Reason) (*ModerationPayload, error)
 	RestoreAccount(ctx context.Context, userID id.ID) (*ModerationPayload, error)
 	SetRole(ctx context.Context, userID id.ID, role moderation.Rank) (*ModerationPayload, error)
-	CreateInvitation(ctx context.Context, uses int, days int) (*InvitationPayload, error)
+	CreateInvitation(ctx context.Context, uses int, days int, idempotencyKey *string) (*InvitationPayload, error)
 	RevokeInvitation(ctx context.Context, invitationID id.ID) (*InvitationPayload, error)
 	ExportAccount(ctx context.Context, proof ProofInput) (*personal.Link, error)
 	DeleteAccount(ctx context.Context, proof ProofInput) (*bool, error)
@@ -389,11 +389,12 @@ extend type Query {
 extend type Mutation {
   """
   Tells staff of a post that the viewer can see. Its author is not told. The comment is at most
-  1,000 characters. While the report is open, a repeat returns the same one.
+  1,000 characters. While the report is open, a repeat returns the same one. So does one with the
+  same ` + "`" + `idempotencyKey` + "`" + `, of at most 200 bytes, at any time.
   """
-  reportPost(postId: ID!, reason: ReportReason!, comment: String): ReportReceipt
+  reportPost(postId: ID!, reason: ReportReason!, comment: String, idempotencyKey: String): ReportReceipt
   "Tells staff of an account, in the same way."
-  reportAccount(userId: ID!, reason: ReportReason!, comment: String): ReportReceipt
+  reportAccount(userId: ID!, reason: ReportReason!, comment: String, idempotencyKey: String): ReportReceipt
 
   "For staff: closes a report as dealt with. That does nothing to its post or account. Safe to repeat."
   resolveReport(reportId: ID!): ReportPayload
@@ -410,8 +411,11 @@ extend type Mutation {
 
   "For admins: changes the role of an account that is not an admin. Safe to repeat."
   setRole(userId: ID!, role: AccountRole!): ModerationPayload
-  "For admins: makes an invitation for up to 100,000 accounts, which lasts up to 366 days."
-  createInvitation(uses: Int! = 1, days: Int! = 7): InvitationPayload
+  """
+  For admins: makes an invitation for up to 100,000 accounts, which lasts up to 366 days. The same
+  ` + "`" + `idempotencyKey` + "`" + `, of at most 200 bytes, returns the first invitation and its code.
+  """
+  createInvitation(uses: Int! = 1, days: Int! = 7, idempotencyKey: String): InvitationPayload
   "For admins: ends an invitation. Safe to repeat."
   revokeInvitation(invitationId: ID!): InvitationPayload
 }
@@ -424,6 +428,8 @@ extend type User {
 extend input SignUpInput {
   "An invitation's code, in any letter case. It is ignored unless ` + "`" + `signUps.mode` + "`" + ` is INVITE."
   invitation: String
+  "With the same key, handle and password, a repeat returns the first account and its login session, as for ` + "`" + `signIn` + "`" + `. At most 200 bytes."
+  idempotencyKey: String
 }
 
 "A site's terms for new accounts."
@@ -836,6 +842,11 @@ input SignInInput {
   code: String
   "What ` + "`" + `sessions` + "`" + ` calls this device. Without one, its User-Agent."
   deviceName: String
+  """
+  With the same key, and proof that is good, a repeat returns the first login session instead of starting
+  another. Once that session has been refreshed, the answer is ` + "`" + `CONFLICT` + "`" + `. At most 200 bytes.
+  """
+  idempotencyKey: String
 }
 
 "The fields are null while a further step, such as a second factor, is owed."
@@ -1600,6 +1611,14 @@ func (ec *executionContext) field_Mutation_createInvitation_args(ctx context.Con
 		return nil, err
 	}
 	args["days"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg2
 	return args, nil
 }
 
@@ -1714,6 +1733,14 @@ func (ec *executionContext) field_Mutation_reportAccount_args(ctx context.Contex
 		return nil, err
 	}
 	args["comment"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg3
 	return args, nil
 }
 
@@ -1744,6 +1771,14 @@ func (ec *executionContext) field_Mutation_reportPost_args(ctx context.Context, 
 		return nil, err
 	}
 	args["comment"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg3
 	return args, nil
 }
 
@@ -4241,7 +4276,7 @@ func (ec *executionContext) _Mutation_reportPost(ctx context.Context, field grap
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ReportPost(ctx, fc.Args["postId"].(id.ID), fc.Args["reason"].(moderation.Reason), fc.Args["comment"].(*string))
+			return ec.Resolvers.Mutation().ReportPost(ctx, fc.Args["postId"].(id.ID), fc.Args["reason"].(moderation.Reason), fc.Args["comment"].(*string), fc.Args["idempotencyKey"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *ReportReceipt) graphql.Marshaler {
@@ -4285,7 +4320,7 @@ func (ec *executionContext) _Mutation_reportAccount(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ReportAccount(ctx, fc.Args["userId"].(id.ID), fc.Args["reason"].(moderation.Reason), fc.Args["comment"].(*string))
+			return ec.Resolvers.Mutation().ReportAccount(ctx, fc.Args["userId"].(id.ID), fc.Args["reason"].(moderation.Reason), fc.Args["comment"].(*string), fc.Args["idempotencyKey"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *ReportReceipt) graphql.Marshaler {
@@ -4637,7 +4672,7 @@ func (ec *executionContext) _Mutation_createInvitation(ctx context.Context, fiel
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CreateInvitation(ctx, fc.Args["uses"].(int), fc.Args["days"].(int))
+			return ec.Resolvers.Mutation().CreateInvitation(ctx, fc.Args["uses"].(int), fc.Args["days"].(int), fc.Args["idempotencyKey"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *InvitationPayload) graphql.Marshaler {
@@ -8252,7 +8287,7 @@ func (ec *executionContext) unmarshalInputSignInInput(ctx context.Context, obj a
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"login", "password", "code", "deviceName"}
+	fieldsInOrder := [...]string{"login", "password", "code", "deviceName", "idempotencyKey"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -8287,6 +8322,13 @@ func (ec *executionContext) unmarshalInputSignInInput(ctx context.Context, obj a
 				return it, err
 			}
 			it.DeviceName = data
+		case "idempotencyKey":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("idempotencyKey"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IdempotencyKey = data
 		}
 	}
 	return it, nil
@@ -8315,7 +8357,7 @@ func (ec *executionContext) unmarshalInputSignUpInput(ctx context.Context, obj a
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"handle", "password", "email", "displayName", "invitation"}
+	fieldsInOrder := [...]string{"handle", "password", "email", "displayName", "invitation", "idempotencyKey"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -8357,6 +8399,13 @@ func (ec *executionContext) unmarshalInputSignUpInput(ctx context.Context, obj a
 				return it, err
 			}
 			it.Invitation = data
+		case "idempotencyKey":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("idempotencyKey"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IdempotencyKey = data
 		}
 	}
 	return it, nil

@@ -253,6 +253,9 @@ type SignInInput struct {
 	Code *string `json:"code,omitempty"`
 	// What `sessions` calls this device. Without one, its User-Agent.
 	DeviceName *string `json:"deviceName,omitempty"`
+	// With the same key, and proof that is good, a repeat returns the first login session instead of starting
+	// another. Once that session has been refreshed, the answer is `CONFLICT`. At most 200 bytes.
+	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 
 // A new account.
@@ -267,6 +270,8 @@ type SignUpInput struct {
 	DisplayName *string `json:"displayName,omitempty"`
 	// An invitation's code, in any letter case. It is ignored unless `signUps.mode` is INVITE.
 	Invitation *string `json:"invitation,omitempty"`
+	// With the same key, handle and password, a repeat returns the first account and its login session, as for `signIn`. At most 200 bytes.
+	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 
 // A site's terms for new accounts.

@@ -93,7 +93,7 @@ func rowOfInvitation(i *moderation.Invitation) invitationRow {
 }
 
 func (a *App) invite(ctx context.Context, task control.Invite) (string, error) {
-	invitation, code, err := a.services.moderation.Invite(ctx, moderation.Operator(), task.Uses, task.Days)
+	invitation, code, err := a.services.moderation.Invite(ctx, moderation.Operator(), task.Uses, task.Days, "")
 	if err != nil {
 		return "", err
 	}

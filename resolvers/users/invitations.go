@@ -7,6 +7,7 @@ import (
 	"tidings/internal/auth"
 	"tidings/internal/id"
 	"tidings/internal/page"
+	"tidings/internal/scalar"
 	"tidings/subgraphs/users/moderation"
 )
 
@@ -25,8 +26,8 @@ func (q query) Invitations(ctx context.Context, first *int, after *string) (*gra
 	})}, err
 }
 
-func (m mutation) CreateInvitation(ctx context.Context, uses, days int) (*graph.InvitationPayload, error) {
-	invitation, code, err := m.Moderation.Invite(ctx, auth.From(ctx), uses, days)
+func (m mutation) CreateInvitation(ctx context.Context, uses, days int, key *string) (*graph.InvitationPayload, error) {
+	invitation, code, err := m.Moderation.Invite(ctx, auth.From(ctx), uses, days, scalar.OrZero(key))
 	return &graph.InvitationPayload{Invitation: invitation, Code: &code}, err
 }
 

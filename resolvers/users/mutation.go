@@ -14,7 +14,7 @@ type mutation struct{ *root }
 func (m mutation) SignUp(ctx context.Context, input graph.SignUpInput) (*graph.AuthPayload, error) {
 	return granted(m.Moderation.SignUp(ctx, users.Applicant{
 		Handle: input.Handle, Password: input.Password, Email: scalar.OrZero(input.Email), DisplayName: scalar.OrZero(input.DisplayName),
-	}, scalar.OrZero(input.Invitation)))
+	}, scalar.OrZero(input.Invitation), scalar.OrZero(input.IdempotencyKey)))
 }
 
 func (m mutation) UpdateProfile(ctx context.Context, input graph.UpdateProfileInput) (*graph.UserPayload, error) {

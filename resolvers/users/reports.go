@@ -12,14 +12,18 @@ import (
 	"tidings/subgraphs/users/moderation"
 )
 
-func (m mutation) ReportPost(ctx context.Context, postID id.ID, reason moderation.Reason, comment *string) (*graph.ReportReceipt, error) {
-	filed, err := m.Moderation.ReportPost(ctx, auth.From(ctx), postID, reason, scalar.OrZero(comment))
+func (m mutation) ReportPost(ctx context.Context, postID id.ID, reason moderation.Reason, comment, key *string) (*graph.ReportReceipt, error) {
+	filed, err := m.Moderation.ReportPost(ctx, auth.From(ctx), postID, complaint(reason, comment, key))
 	return &graph.ReportReceipt{ReportID: filed}, err
 }
 
-func (m mutation) ReportAccount(ctx context.Context, userID id.ID, reason moderation.Reason, comment *string) (*graph.ReportReceipt, error) {
-	filed, err := m.Moderation.ReportAccount(ctx, auth.From(ctx), userID, reason, scalar.OrZero(comment))
+func (m mutation) ReportAccount(ctx context.Context, userID id.ID, reason moderation.Reason, comment, key *string) (*graph.ReportReceipt, error) {
+	filed, err := m.Moderation.ReportAccount(ctx, auth.From(ctx), userID, complaint(reason, comment, key))
 	return &graph.ReportReceipt{ReportID: filed}, err
+}
+
+func complaint(reason moderation.Reason, comment, key *string) moderation.Complaint {
+	return moderation.Complaint{Reason: reason, Comment: scalar.OrZero(comment), IdempotencyKey: scalar.OrZero(key)}
 }
 
 func (q query) Reports(ctx context.Context, status *moderation.Status, first *int, after *string) (*graph.ReportConnection, error) {

@@ -8,6 +8,7 @@ import (
 	"tidings/internal/auth"
 	"tidings/internal/device"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/page"
 	"tidings/internal/scalar"
 	"tidings/subgraphs/users"
@@ -55,7 +56,12 @@ func granted(grant *users.Grant, err error) (*graph.AuthPayload, error) {
 }
 
 func (m mutation) SignIn(ctx context.Context, input graph.SignInInput) (*graph.AuthPayload, error) {
-	return granted(m.Users.SignIn(ctx, input.Login, users.Proof{Password: input.Password, Code: scalar.OrZero(input.Code)}, scalar.OrZero(input.DeviceName)))
+	key, err := idempotency.Parse("signIn", scalar.OrZero(input.IdempotencyKey))
+	if err != nil {
+		return nil, err
+	}
+	proof := users.Proof{Password: input.Password, Code: scalar.OrZero(input.Code)}
+	return granted(m.Users.SignIn(ctx, input.Login, proof, users.Session{Name: scalar.OrZero(input.DeviceName), Key: key}))
 }
 
 func (m mutation) RefreshSession(ctx context.Context, refreshToken string) (*graph.AuthPayload, error) {

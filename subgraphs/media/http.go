@@ -1,6 +1,7 @@
 package media
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,6 +18,7 @@ import (
 	"tidings/internal/device"
 	"tidings/internal/fault"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/subgraphs/media/internal/filetype"
 )
 
@@ -39,16 +41,17 @@ func (s *Service) route(serve func(http.ResponseWriter, *http.Request) error) ht
 }
 
 func (s *Service) serveUpload(w http.ResponseWriter, r *http.Request) error {
-	if err := checkSize(r.ContentLength, filetype.Video); err != nil {
+	key, err := idempotency.FromHeader("POST /media", r)
+	if err := cmp.Or(err, checkSize(r.ContentLength, filetype.Video)); err != nil {
 		return err
 	}
-	m, err := s.upload(r.Context(), auth.From(r.Context()), s.deps.IDs.New(id.Media), r.Body, r.ContentLength)
+	mediaID, err := s.uploadOnce(r.Context(), auth.From(r.Context()), key, r.Body, r.ContentLength)
 	if err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(http.StatusCreated)
-	_ = json.NewEncoder(w).Encode(map[string]id.ID{"id": m.ID})
+	_ = json.NewEncoder(w).Encode(map[string]id.ID{"id": mediaID})
 	return nil
 }
 

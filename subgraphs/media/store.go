@@ -5,6 +5,7 @@ import (
 
 	"tidings/internal/events"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 )
 
 // Store keeps what is known of uploads. A write commits its event with it, at the media's new
@@ -14,8 +15,10 @@ type Store interface {
 	ProgressStore
 	ExpiryStore
 
-	// Create adds media.
-	Create(ctx context.Context, m Media, event events.Event) error
+	// Create adds media, or gives an idempotency.RepeatError. Deleting the media frees its key.
+	Create(ctx context.Context, m Media, key idempotency.Key, event events.Event) error
+	// Keyed returns the media that an account's key has made, or the empty ID.
+	Keyed(ctx context.Context, owner id.ID, key idempotency.Key) (id.ID, error)
 	// Finish replaces the content of media that is still Processing. It reports whether the media
 	// exists, whatever its status.
 	Finish(ctx context.Context, media id.ID, content Content, event events.Event) (exists bool, err error)

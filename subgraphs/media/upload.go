@@ -10,6 +10,7 @@ import (
 	"tidings/internal/events"
 	"tidings/internal/fault"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/scalar"
 	"tidings/subgraphs/media/internal/filetype"
 	"tidings/subgraphs/media/internal/picture"
@@ -26,7 +27,7 @@ const (
 // Upload stores a file of the viewer's, and queues it for processing. What its first bytes or its
 // headers show to be unusable is refused at once.
 func (s *Service) Upload(ctx context.Context, viewer auth.Viewer, file io.Reader) (*Media, error) {
-	return s.upload(ctx, viewer, s.deps.IDs.New(id.Media), file, 0)
+	return s.upload(ctx, viewer, s.deps.IDs.New(id.Media), "", file, 0)
 }
 
 // UploadAs is Upload under an ID that the caller has made. It does nothing if that media exists.
@@ -35,7 +36,22 @@ func (s *Service) UploadAs(ctx context.Context, viewer auth.Viewer, media id.ID,
 	if err != nil || found[media] != nil {
 		return found[media], err
 	}
-	return s.upload(ctx, viewer, media, file, 0)
+	return s.upload(ctx, viewer, media, "", file, 0)
+}
+
+// uploadOnce returns the media that the key has made, without reading the file, or else makes it.
+func (s *Service) uploadOnce(ctx context.Context, viewer auth.Viewer, key idempotency.Key, file io.Reader, size int64) (id.ID, error) {
+	if key != "" {
+		if first, err := s.deps.Store.Keyed(ctx, viewer.UserID, key); first != "" || err != nil {
+			return first, err
+		}
+	}
+	mediaID := s.deps.IDs.New(id.Media)
+	_, err := s.upload(ctx, viewer, mediaID, key, file, size)
+	if repeat, ok := errors.AsType[idempotency.RepeatError](err); ok {
+		return repeat.First, s.deleteBlobs(context.WithoutCancel(ctx), mediaID)
+	}
+	return mediaID, err
 }
 
 // Vet refuses a file of that size, which begins so, if it cannot be accepted.
@@ -56,7 +72,7 @@ func (s *Service) vet(head []byte, size int64) (filetype.Type, error) {
 }
 
 // upload takes the size that the sender has announced, if it has.
-func (s *Service) upload(ctx context.Context, viewer auth.Viewer, mediaID id.ID, file io.Reader, size int64) (*Media, error) {
+func (s *Service) upload(ctx context.Context, viewer auth.Viewer, mediaID id.ID, key idempotency.Key, file io.Reader, size int64) (*Media, error) {
 	if err := viewer.Require(); err != nil {
 		return nil, err
 	}
@@ -82,7 +98,7 @@ func (s *Service) upload(ctx context.Context, viewer auth.Viewer, mediaID id.ID,
 		Status: Processing, Kind: new(kindOf(info)), Width: scalar.OrNil(info.Width), Height: scalar.OrNil(info.Height),
 	}}
 	// The original stays if this fails, because a write that reports an error may have committed.
-	if err := s.deps.Store.Create(context.WithoutCancel(ctx), m, events.New(s.deps.IDs, events.MediaUploaded{MediaID: mediaID})); err != nil {
+	if err := s.deps.Store.Create(context.WithoutCancel(ctx), m, key, events.New(s.deps.IDs, events.MediaUploaded{MediaID: mediaID})); err != nil {
 		return nil, err
 	}
 	return &m, nil

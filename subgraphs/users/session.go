@@ -9,6 +9,7 @@ import (
 	"tidings/internal/device"
 	"tidings/internal/fault"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/page"
 	"tidings/internal/text"
 )
@@ -30,6 +31,9 @@ type Session struct {
 	Device   device.Device
 	Resume   string // Whatever its client wants to find again.
 	Refresh  Refresh
+	// Key is that of the sign-in. With one that the account has a session for, creating another
+	// gives an idempotency.RepeatError. Stores do not read it back.
+	Key idempotency.Key `json:"-"`
 }
 
 // Refresh is the state of a session's refresh token. Its times are kept to the millisecond.

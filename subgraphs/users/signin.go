@@ -9,6 +9,7 @@ import (
 
 	"tidings/internal/auth"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/text"
 )
 
@@ -23,8 +24,8 @@ type Grant struct {
 	CodeOwed     bool
 }
 
-// SignIn starts a login session under a name, or else under the client's own.
-func (s *Service) SignIn(ctx context.Context, login string, proof Proof, name string) (*Grant, error) {
+// SignIn starts a login session with the Name and Key of the one given. Without a name it takes the client's own.
+func (s *Service) SignIn(ctx context.Context, login string, proof Proof, session Session) (*Grant, error) {
 	proven, err := s.Prove(ctx, login, proof)
 	if errors.Is(err, ErrCodeOwed) {
 		return &Grant{CodeOwed: true}, nil
@@ -32,19 +33,27 @@ func (s *Service) SignIn(ctx context.Context, login string, proof Proof, name st
 	if err != nil {
 		return nil, err
 	}
-	return s.StartSession(ctx, proven, Session{Name: name}, time.Time{})
+	return s.StartSession(ctx, proven, Session{Name: session.Name, Key: session.Key}, time.Time{})
 }
 
 // StartSession completes a session and stores it. One that is given an expiry gets no refresh token.
 func (s *Service) StartSession(ctx context.Context, proven Proven, session Session, expiry time.Time) (*Grant, error) {
 	session.ID, session.UserID, session.Epoch = s.deps.IDs.New(id.Session), proven.UserID, proven.Epoch
 	session.Name = text.Label(cmp.Or(session.Name, auth.OriginFrom(ctx).Agent), maxSessionName)
-	token, refresh := s.newRefresh(session.ID, rand.Text())
+	secret := rand.Text()
+	if session.Key != "" {
+		secret = s.Derive(session.ID, session.Key)
+	}
+	token, refresh := s.newRefresh(session.ID, secret)
 	if !expiry.IsZero() {
 		token, refresh.ExpiresAt = "", expiry
 	}
 	session.Refresh = refresh
-	if err := s.deps.Sessions.CreateSession(ctx, session); err != nil {
+	err := s.deps.Sessions.CreateSession(ctx, session)
+	if repeat, ok := errors.AsType[idempotency.RepeatError](err); ok {
+		return s.grantAgain(ctx, proven, repeat.First, session.Key)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return s.grant(ctx, session, token)

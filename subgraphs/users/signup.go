@@ -10,12 +10,15 @@ import (
 	"tidings/internal/events"
 	"tidings/internal/fault"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/text"
 )
 
 // Applicant is what someone gives to sign up.
 type Applicant struct {
 	Handle, Password, Email, DisplayName string
+
+	Key idempotency.Key // By which SignedUp knows the account again.
 }
 
 // SignUp makes an account and signs in to it.
@@ -30,7 +33,7 @@ func (s *Service) SignUp(ctx context.Context, applicant Applicant) (*Grant, erro
 	if err := s.create(ctx, account, applicant); err != nil {
 		return nil, err
 	}
-	return s.StartSession(ctx, Proven{UserID: account.ID}, Session{}, time.Time{})
+	return s.StartSession(ctx, Proven{UserID: account.ID}, Session{Key: applicant.Key}, time.Time{})
 }
 
 // Provision makes an account that no password signs in to, under an ID that the caller has chosen.
@@ -75,6 +78,9 @@ func (s *Service) register(applicant Applicant) (Registration, error) {
 	}
 	name, err := displayName(applicant.DisplayName)
 	user := User{ID: s.deps.IDs.New(id.User), Handle: handle, DisplayName: cmp.Or(name, handle)}
+	if applicant.Key != "" {
+		user.ID = s.marked(user.ID, applicant.key())
+	}
 	return Registration{
 		Account: Account{User: user}, HandleKey: text.HandleKey(handle),
 		Events: []events.Event{events.New(s.deps.IDs, events.UserChanged{UserID: user.ID})},

@@ -38,7 +38,7 @@ func TestWritesThatTheCacheIsNotToldOf(t *testing.T) {
 		m := media.Media{ID: ids.New(id.Media), OwnerID: "usr_1", Content: media.Content{Status: media.Processing}}
 		changed := func() events.Event { return events.New(ids, events.MediaChanged{MediaID: m.ID}) }
 		read := func() *media.Media { return contract.Must(store.Media(ctx, []id.ID{m.ID}))(t)[m.ID] }
-		require.NoError(t, store.Create(ctx, m, changed()))
+		require.NoError(t, store.Create(ctx, m, "", changed()))
 		require.Equal(t, media.Processing, read().Status)
 
 		contract.Must(inner.Finish(ctx, m.ID, media.Content{Status: media.Ready}, changed()))(t)

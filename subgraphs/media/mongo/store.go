@@ -9,6 +9,7 @@ import (
 	"tidings/internal/events"
 	outbox "tidings/internal/events/mongo"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/mongodb"
 	"tidings/subgraphs/media"
 )
@@ -17,6 +18,7 @@ import (
 type Store struct {
 	*outbox.Outbox
 	uploads mongodb.Collection[upload]
+	keys    mongodb.Keys
 }
 
 type upload struct {
@@ -43,15 +45,27 @@ type content struct {
 
 // New returns the Store in a database.
 func New(db *mongodb.DB) *Store {
-	return &Store{Outbox: outbox.NewOutbox(db, "media"), uploads: mongodb.Declare[upload](db, "media", mongodb.Index{"owner", "_id"}, mongodb.Index{"due", "_id"})}
+	return &Store{
+		Outbox:  outbox.NewOutbox(db, "media"),
+		uploads: mongodb.Declare[upload](db, "media", mongodb.Index{"owner", "_id"}, mongodb.Index{"due", "_id"}),
+		keys:    mongodb.DeclareKeys(db, "media_keys"),
+	}
 }
 
 // Create implements media.Store.
-func (s *Store) Create(ctx context.Context, m media.Media, event events.Event) error {
+func (s *Store) Create(ctx context.Context, m media.Media, key idempotency.Key, event events.Event) error {
 	created := upload{ID: m.ID, OwnerID: m.OwnerID, AltText: m.AltText, Content: content(m.Content), Version: 1}
 	return s.Commit(ctx, func(ctx context.Context) ([]events.Event, error) {
+		if err := s.keys.Claim(ctx, m.OwnerID, key, m.ID); err != nil {
+			return nil, err
+		}
 		return []events.Event{event.At(1)}, s.uploads.Insert(ctx, created)
 	})
+}
+
+// Keyed implements media.Store.
+func (s *Store) Keyed(ctx context.Context, owner id.ID, key idempotency.Key) (id.ID, error) {
+	return s.keys.Made(ctx, owner, key)
 }
 
 // Finish implements media.Store.
@@ -88,6 +102,9 @@ func (s *Store) change(ctx context.Context, filter, fields bson.M, event events.
 
 // Delete implements media.Store.
 func (s *Store) Delete(ctx context.Context, ids []id.ID) error {
+	if err := s.keys.Free(ctx, ids...); err != nil {
+		return err
+	}
 	return s.uploads.Delete(ctx, bson.M{"_id": mongodb.In(ids)})
 }
 

@@ -7,12 +7,17 @@ import (
 	"go.mongodb.org/mongo-driver/v2/bson"
 
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/mongodb"
 	"tidings/subgraphs/media/resumable"
 )
 
 // Uploads implements resumable.Store.
-type Uploads struct{ records mongodb.Collection[record] }
+type Uploads struct {
+	db      *mongodb.DB
+	records mongodb.Collection[record]
+	keys    mongodb.Keys
+}
 
 // record is the stored form of resumable.Upload.
 type record struct {
@@ -29,12 +34,20 @@ type record struct {
 
 // NewUploads returns the uploads in a database, and declares the index by which media expires.
 func NewUploads(db *mongodb.DB) Uploads {
-	return Uploads{mongodb.Declare[record](db, "uploads", mongodb.Index{"owner", "done", "expiresAt"}, mongodb.Index{"expiresAt"})}
+	return Uploads{
+		db: db, keys: mongodb.DeclareKeys(db, "upload_keys"),
+		records: mongodb.Declare[record](db, "uploads", mongodb.Index{"owner", "done", "expiresAt"}, mongodb.Index{"expiresAt"}),
+	}
 }
 
 // Create implements resumable.Store.
-func (s Uploads) Create(ctx context.Context, u resumable.Upload) error {
-	return s.records.Insert(ctx, record(u))
+func (s Uploads) Create(ctx context.Context, u resumable.Upload, key idempotency.Key) error {
+	return s.db.Transact(ctx, func(ctx context.Context) error {
+		if err := s.keys.Claim(ctx, u.OwnerID, key, u.ID); err != nil {
+			return err
+		}
+		return s.records.Insert(ctx, record(u))
+	})
 }
 
 // Replace implements resumable.Store.
@@ -45,6 +58,9 @@ func (s Uploads) Replace(ctx context.Context, u resumable.Upload) (bool, error) 
 
 // Delete implements resumable.Store.
 func (s Uploads) Delete(ctx context.Context, upload id.ID) error {
+	if err := s.keys.Free(ctx, upload); err != nil {
+		return err
+	}
 	return s.records.Delete(ctx, bson.M{"_id": upload})
 }
 

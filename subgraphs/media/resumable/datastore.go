@@ -7,6 +7,7 @@ import (
 	tusd "github.com/tus/tusd/v2/pkg/handler"
 
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 )
 
 // dataStore is the Service as tusd asks for it. The upload that it returns is the request's exchange.
@@ -14,8 +15,11 @@ type dataStore struct{}
 
 func (dataStore) NewUpload(ctx context.Context, info tusd.FileInfo) (_ tusd.Upload, err error) {
 	x := ctx.Value(exchangeKey{}).(*exchange)
-	x.upload, err = x.service.create(ctx, x.viewer.UserID, info.Size)
-	x.created = err == nil
+	key, err := idempotency.FromHeader("POST /uploads/", x.request)
+	if err == nil {
+		x.upload, x.repeated, err = x.service.createOnce(ctx, x.viewer.UserID, key, info.Size)
+	}
+	x.unnamed = err == nil && key == ""
 	return x, x.note(err)
 }
 
@@ -34,10 +38,17 @@ func (x *exchange) GetInfo(ctx context.Context) (info tusd.FileInfo, err error) 
 	if x.upload.Offset == x.upload.Size {
 		err = x.FinishUpload(ctx)
 	}
-	return tusd.FileInfo{ID: string(x.upload.ID), Size: x.upload.Size, Offset: x.upload.Offset}, err
+	info = tusd.FileInfo{ID: string(x.upload.ID), Size: x.upload.Size, Offset: x.upload.Offset}
+	if x.repeated {
+		info.Offset = 0 // Where the body of a creation starts.
+	}
+	return info, err
 }
 
 func (x *exchange) WriteChunk(ctx context.Context, offset int64, body io.Reader) (int64, error) {
+	if x.repeated { // Its sender carries on from the offset in the answer.
+		return x.upload.Offset, nil
+	}
 	err := x.service.receive(ctx, &x.upload, body)
 	return x.upload.Offset - offset, x.note(err)
 }

@@ -33,7 +33,7 @@ func (s *Service) Handler() (http.Handler, error) {
 			return
 		}
 		http.StripPrefix("/uploads", protocol).ServeHTTP(x, r.WithContext(context.WithValue(r.Context(), exchangeKey{}, x)))
-		if x.created && !x.succeeded {
+		if x.unnamed && !x.succeeded {
 			// Its sender has not learnt its URL, so it would only count against them.
 			_ = s.remove(context.WithoutCancel(r.Context()), x.upload.ID)
 		}
@@ -50,9 +50,11 @@ type exchange struct {
 	request *http.Request
 	viewer  auth.Viewer
 
-	upload             Upload
-	created, succeeded bool
-	failure            error // Answered in place of tusd's account of it.
+	upload    Upload
+	unnamed   bool // The request has made the upload, with no key that would find it again.
+	repeated  bool // The request's key had made it before.
+	succeeded bool
+	failure   error // Answered in place of tusd's account of it.
 }
 
 func (x *exchange) WriteHeader(status int) {

@@ -6,16 +6,36 @@ import (
 
 	"tidings/internal/fault"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/subgraphs/media"
 )
 
-func (s *Service) create(ctx context.Context, owner id.ID, size int64) (Upload, error) {
+// createOnce returns the upload that the key has made, as it now stands, or else makes it.
+func (s *Service) createOnce(ctx context.Context, owner id.ID, key idempotency.Key, size int64) (_ Upload, repeated bool, _ error) {
+	u, err := s.create(ctx, owner, key, size)
+	repeat, repeated := errors.AsType[idempotency.RepeatError](err)
+	if !repeated {
+		return u, false, err
+	}
+	switch u, err = s.load(ctx, owner, repeat.First); {
+	case fault.Is(err, fault.NotFound): // It has expired, and the sweep has yet to free its key.
+		if err := s.removeAll(ctx, []id.ID{repeat.First}); err != nil {
+			return Upload{}, false, err
+		}
+		return s.createOnce(ctx, owner, key, size)
+	case err == nil && u.Size != size:
+		return Upload{}, true, fault.New(fault.Conflict, "this Idempotency-Key belongs to an upload of another length")
+	}
+	return u, true, err
+}
+
+func (s *Service) create(ctx context.Context, owner id.ID, key idempotency.Key, size int64) (Upload, error) {
 	if size > media.MaxUploadBytes {
 		return Upload{}, fault.New(fault.LimitExceeded, "the file is larger than the limit of %d MB", media.MaxUploadBytes>>20)
 	}
 	now := s.deps.Now()
 	u := Upload{ID: s.deps.IDs.New(id.Media), OwnerID: owner, Size: size, BusyUntil: now, ExpiresAt: now.Add(Lifetime), Version: 1}
-	if err := s.deps.Store.Create(ctx, u); err != nil {
+	if err := s.deps.Store.Create(ctx, u, key); err != nil {
 		return Upload{}, err
 	}
 	// Counting afterwards keeps requests that arrive together from passing the limit.

@@ -13,6 +13,7 @@ import (
 
 	"tidings/internal/blob"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/subgraphs/media"
 )
 
@@ -40,8 +41,8 @@ type Upload struct {
 
 // Store keeps the records of uploads.
 type Store interface {
-	// Create adds an upload.
-	Create(ctx context.Context, u Upload) error
+	// Create adds an upload, or gives an idempotency.RepeatError. Deleting the upload frees its key.
+	Create(ctx context.Context, u Upload, key idempotency.Key) error
 	// Replace stores an upload if the stored one has the version before, and reports whether it had.
 	Replace(ctx context.Context, u Upload) (bool, error)
 	// Delete removes an upload, if it exists.

@@ -8,6 +8,7 @@ import (
 	"tidings/internal/events"
 	outbox "tidings/internal/events/sqlite"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/sqlitedb"
 	"tidings/subgraphs/media"
 )
@@ -31,13 +32,27 @@ func Open(ctx context.Context, db *sqlitedb.DB) (*Store, error) {
 }
 
 // Create implements media.Store.
-func (s *Store) Create(ctx context.Context, m media.Media, event events.Event) error {
+func (s *Store) Create(ctx context.Context, m media.Media, key idempotency.Key, event events.Event) error {
 	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
+		if err := idempotency.Refuse(keyed(ctx, tx, "media", m.OwnerID, key)); err != nil {
+			return err
+		}
 		return s.change(ctx, tx, event, `
-			INSERT INTO media (id, owner_id, alt_text, status, failure, kind, width, height, duration_seconds, files, version)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1) RETURNING version`,
-			m.ID, m.OwnerID, m.AltText, m.Status, m.Failure, m.Kind, m.Width, m.Height, m.DurationSeconds, sqlitedb.JSON(&m.Files))
+			INSERT INTO media (id, owner_id, alt_text, status, failure, kind, width, height, duration_seconds, files, idempotency_key, version)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1) RETURNING version`,
+			m.ID, m.OwnerID, m.AltText, m.Status, m.Failure, m.Kind, m.Width, m.Height, m.DurationSeconds, sqlitedb.JSON(&m.Files), key)
 	})
+}
+
+// Keyed implements media.Store.
+func (s *Store) Keyed(ctx context.Context, owner id.ID, key idempotency.Key) (id.ID, error) {
+	return keyed(ctx, s.db, "media", owner, key)
+}
+
+func keyed(ctx context.Context, r sqlitedb.Reader, table string, owner id.ID, key idempotency.Key) (id.ID, error) {
+	first, _, err := sqlitedb.One(ctx, r, sqlitedb.Single[id.ID],
+		"SELECT id FROM "+table+" WHERE owner_id = ? AND idempotency_key = ? AND idempotency_key != ''", owner, key)
+	return first, err
 }
 
 // Finish implements media.Store.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/sqlitedb"
 	"tidings/subgraphs/media/resumable"
 )
@@ -16,11 +17,17 @@ type Uploads struct{ db *sqlitedb.DB }
 func NewUploads(db *sqlitedb.DB) Uploads { return Uploads{db} }
 
 // Create implements resumable.Store.
-func (s Uploads) Create(ctx context.Context, u resumable.Upload) error {
-	_, err := s.db.Exec(ctx, `
-		INSERT INTO uploads (id, owner_id, size, received, parts, busy_until, done, expires_at, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		u.ID, u.OwnerID, u.Size, u.Offset, sqlitedb.JSON(&u.Parts), u.BusyUntil.UnixMilli(), u.Done, u.ExpiresAt.UnixMilli(), u.Version)
-	return err
+func (s Uploads) Create(ctx context.Context, u resumable.Upload, key idempotency.Key) error {
+	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
+		if err := idempotency.Refuse(keyed(ctx, tx, "uploads", u.OwnerID, key)); err != nil {
+			return err
+		}
+		_, err := tx.Exec(`
+			INSERT INTO uploads (id, owner_id, size, received, parts, busy_until, done, expires_at, version, idempotency_key)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			u.ID, u.OwnerID, u.Size, u.Offset, sqlitedb.JSON(&u.Parts), u.BusyUntil.UnixMilli(), u.Done, u.ExpiresAt.UnixMilli(), u.Version, key)
+		return err
+	})
 }
 
 // Replace implements resumable.Store.

@@ -17,7 +17,7 @@ func RunExpiry(t *testing.T, store Store) {
 	ctx, now := t.Context(), time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 	for _, mediaID := range []id.ID{"med_1", "med_2", "med_3", "med_9"} {
 		m := media.Media{ID: mediaID, OwnerID: "usr_owner", Content: media.Content{Status: media.Processing}}
-		require.NoError(t, store.Create(ctx, m, changed(m)))
+		require.NoError(t, store.Create(ctx, m, "", changed(m)))
 	}
 	due := func(at time.Time) []id.ID { return contract.Must(store.Due(ctx, at, "med_5", 9))(t) }
 	reserve := func(owner id.ID, ids ...id.ID) int {

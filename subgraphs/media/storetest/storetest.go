@@ -14,6 +14,7 @@ import (
 	"tidings/internal/events"
 	"tidings/internal/events/eventstest"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/subgraphs/media"
 )
 
@@ -29,6 +30,7 @@ func Run(t *testing.T, open func(*testing.T) Store) {
 		"media is found by id":                   found,
 		"processing finishes once":               finished,
 		"a description is set, kept and cleared": described,
+		"a key makes one, until that is deleted": keyed,
 		"deleted media stays deleted":            deleted,
 	})
 }
@@ -42,7 +44,7 @@ func create(t *testing.T, store Store) media.Media {
 	ids := id.NewSource(time.Now)
 	m := media.Media{ID: ids.New(id.Media), OwnerID: ids.New(id.User), Content: media.Content{Status: media.Processing}}
 	event := events.New(ids, events.MediaUploaded{MediaID: m.ID})
-	require.NoError(t, store.Create(t.Context(), m, event))
+	require.NoError(t, store.Create(t.Context(), m, "", event))
 	require.Equal(t, []events.Event{event.At(1)}, eventstest.Drain(t, store))
 	return m
 }
@@ -126,4 +128,21 @@ func deleted(t *testing.T, store Store) {
 	assert.Nil(t, load(t, store, m))
 	assert.NotNil(t, load(t, store, kept))
 	assert.Empty(t, eventstest.Drain(t, store))
+}
+
+func keyed(t *testing.T, store Store) {
+	ctx := t.Context()
+	create := func(mediaID, owner id.ID) error {
+		m := media.Media{ID: mediaID, OwnerID: owner}
+		return store.Create(ctx, m, "key", changed(m))
+	}
+	require.NoError(t, create("med_1", "a"))
+	require.NoError(t, create("med_2", "b"))
+
+	require.ErrorIs(t, create("med_3", "a"), idempotency.RepeatError{First: "med_1"})
+	assert.Len(t, eventstest.Drain(t, store), 2)
+
+	require.NoError(t, store.Delete(ctx, []id.ID{"med_1"}))
+	require.NoError(t, create("med_3", "a"))
+	assert.Equal(t, id.ID("med_3"), contract.Must(store.Keyed(ctx, "a", "key"))(t))
 }

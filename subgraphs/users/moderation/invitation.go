@@ -5,7 +5,9 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/base32"
 	"encoding/hex"
+	"errors"
 	"strings"
 	"time"
 	"unicode"
@@ -13,6 +15,7 @@ import (
 	"tidings/internal/auth"
 	"tidings/internal/fault"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/page"
 	"tidings/internal/text"
 )
@@ -37,9 +40,13 @@ func (i Invitation) key() id.ID { return i.ID }
 // CreatedAt returns when the invitation was made.
 func (i Invitation) CreatedAt() time.Time { return i.ID.Time() }
 
-// newCode returns 100 random bits, too many to guess even from a plain hash.
-func newCode() string {
+// code returns an invitation's code: 100 bits, too many to guess even from a plain hash. Without a key they are random.
+func (s *Service) code(invitation id.ID, key idempotency.Key) string {
 	letters := rand.Text()
+	if key != "" {
+		digest := sha256.Sum256([]byte(s.deps.Users.Derive(invitation, key)))
+		letters = base32.StdEncoding.EncodeToString(digest[:])
+	}
 	return strings.Join([]string{letters[:5], letters[5:10], letters[10:15], letters[15:20]}, "-")
 }
 
@@ -51,14 +58,20 @@ func hashCode(typed string) string {
 }
 
 // Invite makes an invitation, and returns it with its code, which is not kept.
-func (s *Service) Invite(ctx context.Context, viewer auth.Viewer, uses, days int) (*Invitation, string, error) {
-	if err := cmp.Or(require(viewer, auth.Admin), upTo("uses", uses, maxUses), upTo("days", days, maxDays)); err != nil {
+func (s *Service) Invite(ctx context.Context, viewer auth.Viewer, uses, days int, idempotencyKey string) (*Invitation, string, error) {
+	key, err := idempotency.Parse("createInvitation", idempotencyKey)
+	if err := cmp.Or(require(viewer, auth.Admin), upTo("uses", uses, maxUses), upTo("days", days, maxDays), err); err != nil {
 		return nil, "", err
 	}
-	code := newCode()
-	invitation := Invitation{ID: s.deps.IDs.New(id.Invitation), Hash: hashCode(code), CreatorID: viewer.UserID, Uses: uses}
-	invitation.ExpiresAt = invitation.CreatedAt().AddDate(0, 0, days)
-	return &invitation, code, s.deps.Store.AddInvitation(ctx, invitation, s.stamp(viewer, Entry{Action: CreateInvitation, InvitationID: invitation.ID}))
+	invitation := Invitation{ID: s.deps.IDs.New(id.Invitation), CreatorID: viewer.UserID, Uses: uses}
+	code := s.code(invitation.ID, key)
+	invitation.Hash, invitation.ExpiresAt = hashCode(code), invitation.CreatedAt().AddDate(0, 0, days)
+	err = s.deps.Store.AddInvitation(ctx, invitation, key, s.stamp(viewer, Entry{Action: CreateInvitation, InvitationID: invitation.ID}))
+	if repeat, ok := errors.AsType[idempotency.RepeatError](err); ok {
+		first, err := s.deps.Store.Invitation(ctx, repeat.First)
+		return first, s.code(repeat.First, key), err
+	}
+	return &invitation, code, err
 }
 
 func upTo(field string, value, most int) error {

@@ -12,6 +12,7 @@ import (
 	"tidings/internal/auth"
 	"tidings/internal/fault"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/text"
 )
 
@@ -43,10 +44,17 @@ type Report struct {
 
 func (r Report) key() id.ID { return r.ID }
 
+// Complaint is what a reporter sends.
+type Complaint struct {
+	Reason                  Reason
+	Comment, IdempotencyKey string
+}
+
 // ReportPost reports a post that the viewer can see, and returns the report's ID.
-func (s *Service) ReportPost(ctx context.Context, viewer auth.Viewer, postID id.ID, reason Reason, comment string) (id.ID, error) {
-	if err := viewer.Require(); err != nil {
-		return "", err
+func (s *Service) ReportPost(ctx context.Context, viewer auth.Viewer, postID id.ID, c Complaint) (id.ID, error) {
+	key, first, err := s.repeated(ctx, viewer, "reportPost", c.IdempotencyKey)
+	if first != "" || err != nil {
+		return first, err
 	}
 	if visible, err := s.deps.Posts.Visible(ctx, viewer, []id.ID{postID}); !visible[postID] {
 		return "", cmp.Or(err, errNone("postId"))
@@ -55,21 +63,32 @@ func (s *Service) ReportPost(ctx context.Context, viewer auth.Viewer, postID id.
 	if err != nil {
 		return "", err
 	}
-	return s.file(ctx, "postId", Report{ReporterID: viewer.UserID, AccountID: post.AuthorID, PostID: postID, Reason: reason, Comment: comment})
+	return s.file(ctx, "postId", key, Report{ReporterID: viewer.UserID, AccountID: post.AuthorID, PostID: postID, Reason: c.Reason, Comment: c.Comment})
 }
 
 // ReportAccount reports an account that the viewer can look up, and returns the report's ID.
-func (s *Service) ReportAccount(ctx context.Context, viewer auth.Viewer, user id.ID, reason Reason, comment string) (id.ID, error) {
-	if err := viewer.Require(); err != nil {
-		return "", err
+func (s *Service) ReportAccount(ctx context.Context, viewer auth.Viewer, user id.ID, c Complaint) (id.ID, error) {
+	key, first, err := s.repeated(ctx, viewer, "reportAccount", c.IdempotencyKey)
+	if first != "" || err != nil {
+		return first, err
 	}
 	if found, err := s.deps.Users.Users(ctx, viewer, []id.ID{user}); found[user] == nil {
 		return "", cmp.Or(err, errNone("userId"))
 	}
-	return s.file(ctx, "userId", Report{ReporterID: viewer.UserID, AccountID: user, Reason: reason, Comment: comment})
+	return s.file(ctx, "userId", key, Report{ReporterID: viewer.UserID, AccountID: user, Reason: c.Reason, Comment: c.Comment})
 }
 
-func (s *Service) file(ctx context.Context, field string, report Report) (id.ID, error) {
+// repeated returns the report that the viewer's key has made, if any. It comes before other checks,
+// since a retry must succeed even if staff have since hidden what it reports.
+func (s *Service) repeated(ctx context.Context, viewer auth.Viewer, operation, given string) (key idempotency.Key, first id.ID, err error) {
+	key, err = idempotency.Parse(operation, given)
+	if err = cmp.Or(viewer.Require(), err); key != "" && err == nil {
+		first, err = s.deps.Store.Keyed(ctx, viewer.UserID, key)
+	}
+	return key, first, err
+}
+
+func (s *Service) file(ctx context.Context, field string, key idempotency.Key, report Report) (id.ID, error) {
 	if report.AccountID == report.ReporterID {
 		return "", fault.Invalid(field, "an account cannot report itself or its own posts")
 	}
@@ -78,7 +97,10 @@ func (s *Service) file(ctx context.Context, field string, report Report) (id.ID,
 		return "", err
 	}
 	dayAgo := ulid.MustNew(ulid.Timestamp(s.deps.Now().Add(-24*time.Hour)), nil)
-	stored, err := s.deps.Store.AddReport(ctx, report, Allowance{Since: id.Of(id.Report, dayAgo.String()), Most: reportsADay})
+	stored, err := s.deps.Store.AddReport(ctx, report, key, Allowance{Since: id.Of(id.Report, dayAgo.String()), Most: reportsADay})
+	if repeat, ok := errors.AsType[idempotency.RepeatError](err); ok {
+		return repeat.First, nil
+	}
 	if errors.Is(err, ErrTooMany) {
 		return "", fault.New(fault.RateLimited, "an account can make at most %d reports in 24 hours", reportsADay)
 	}

@@ -9,6 +9,7 @@ import (
 	"tidings/internal/auth"
 	"tidings/internal/fault"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/text"
 	"tidings/subgraphs/users"
 )
@@ -26,8 +27,25 @@ const (
 // Mode returns who may sign up.
 func (s *Service) Mode() Mode { return s.deps.Mode }
 
-// SignUp makes an account and signs in to it, if the site lets the applicant in.
-func (s *Service) SignUp(ctx context.Context, applicant users.Applicant, code string) (*users.Grant, error) {
+// SignUp makes an account and signs in to it, if the site lets the applicant in. A repeat of its
+// key signs in to that account, and takes no further use of an invitation.
+func (s *Service) SignUp(ctx context.Context, applicant users.Applicant, code, idempotencyKey string) (_ *users.Grant, err error) {
+	if applicant.Key, err = idempotency.Parse("signUp", idempotencyKey); err != nil {
+		return nil, err
+	}
+	if first, err := s.deps.Users.SignedUp(ctx, applicant); first != nil || err != nil {
+		return first, err
+	}
+	grant, err := s.admit(ctx, applicant, code)
+	if fault.Is(err, fault.Conflict) || fault.Is(err, fault.Forbidden) { // It may have lost a race with its own repeat.
+		if first, err := s.deps.Users.SignedUp(ctx, applicant); first != nil || err != nil {
+			return first, err
+		}
+	}
+	return grant, err
+}
+
+func (s *Service) admit(ctx context.Context, applicant users.Applicant, code string) (*users.Grant, error) {
 	switch {
 	case s.deps.Mode == Anyone:
 		return s.deps.Users.SignUp(ctx, applicant)

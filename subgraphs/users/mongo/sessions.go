@@ -11,6 +11,7 @@ import (
 	"tidings/internal/auth"
 	"tidings/internal/device"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/mongodb"
 	"tidings/internal/page"
 	"tidings/subgraphs/users"
@@ -26,6 +27,8 @@ type session struct {
 	Resume   string        `bson:"resume"`
 	Device   device.Device `bson:"device"`
 	Refresh  refresh       `bson:"refresh"`
+
+	Key idempotency.Key `bson:"key,omitempty"`
 }
 
 func (s session) read() users.Session {
@@ -45,7 +48,22 @@ type refresh struct {
 
 // CreateSession implements users.SessionStore.
 func (s *Store) CreateSession(ctx context.Context, c users.Session) error {
-	return s.sessions.Insert(ctx, session{c.ID, c.UserID, c.Epoch, c.Name, c.ClientID, c.Scope, c.Resume, c.Device, refresh(c.Refresh)})
+	created := session{c.ID, c.UserID, c.Epoch, c.Name, c.ClientID, c.Scope, c.Resume, c.Device, refresh(c.Refresh), c.Key}
+	if c.Key == "" {
+		return s.sessions.Insert(ctx, created)
+	}
+	// The key is kept in the session, so that it goes when that does. Two sign-ins at once conflict
+	// on the account, and one starts again.
+	return s.db.Transact(ctx, func(ctx context.Context) error {
+		if err := s.accounts.Update(ctx, mongodb.Update{Filter: bson.M{"_id": c.UserID}, Change: bson.M{"$inc": bson.M{"turns": 1}}}); err != nil {
+			return err
+		}
+		first, _, err := s.sessions.One(ctx, bson.M{"user": c.UserID, "key": c.Key})
+		if err := idempotency.Refuse(first.ID, err); err != nil {
+			return err
+		}
+		return s.sessions.Insert(ctx, created)
+	})
 }
 
 // Session implements users.SessionStore.

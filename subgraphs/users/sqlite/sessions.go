@@ -7,6 +7,7 @@ import (
 
 	"tidings/internal/device"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/page"
 	"tidings/internal/sqlitedb"
 	"tidings/subgraphs/users"
@@ -24,8 +25,16 @@ func sessionFields(s *users.Session) []any {
 
 // CreateSession implements users.SessionStore.
 func (s *Store) CreateSession(ctx context.Context, session users.Session) error {
-	_, err := s.db.Exec(ctx, "INSERT INTO sessions ("+sessionColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", sessionFields(&session)...)
-	return err
+	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
+		first, _, err := sqlitedb.One(ctx, tx, sqlitedb.Single[id.ID],
+			"SELECT id FROM sessions WHERE user_id = ? AND idempotency_key = ? AND idempotency_key != ''", session.UserID, session.Key)
+		if err := idempotency.Refuse(first, err); err != nil {
+			return err
+		}
+		_, err = tx.Exec("INSERT INTO sessions ("+sessionColumns+", idempotency_key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+			append(sessionFields(&session), session.Key)...)
+		return err
+	})
 }
 
 // Session implements users.SessionStore.

@@ -7,6 +7,7 @@ import (
 	"go.mongodb.org/mongo-driver/v2/bson"
 
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/subgraphs/users/moderation"
 )
 
@@ -31,8 +32,13 @@ func orNil(i invitation, found bool, err error) (*moderation.Invitation, error) 
 }
 
 // AddInvitation implements moderation.Store.
-func (s *Store) AddInvitation(ctx context.Context, i moderation.Invitation, e moderation.Entry) error {
-	_, err := s.logged(ctx, e, func(ctx context.Context) (bool, error) { return true, s.invitations.Insert(ctx, invitation(i)) })
+func (s *Store) AddInvitation(ctx context.Context, i moderation.Invitation, key idempotency.Key, e moderation.Entry) error {
+	_, err := s.logged(ctx, e, func(ctx context.Context) (bool, error) {
+		if err := s.keys.Claim(ctx, i.CreatorID, key, i.ID); err != nil {
+			return false, err
+		}
+		return true, s.invitations.Insert(ctx, invitation(i))
+	})
 	return err
 }
 

@@ -8,6 +8,7 @@ import (
 	"go.mongodb.org/mongo-driver/v2/mongo/options"
 
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/subgraphs/users/moderation"
 )
 
@@ -31,13 +32,16 @@ type reporter struct {
 }
 
 // AddReport implements moderation.Store.
-func (s *Store) AddReport(ctx context.Context, r moderation.Report, allowance moderation.Allowance) (stored id.ID, err error) {
+func (s *Store) AddReport(ctx context.Context, r moderation.Report, key idempotency.Key, allowance moderation.Allowance) (stored id.ID, err error) {
 	err = s.db.Transact(ctx, func(ctx context.Context) error {
 		if _, err := s.reporters.Upsert(ctx, bson.M{"_id": r.ReporterID}, bson.M{"$inc": bson.M{"turns": 1}}); err != nil {
 			return err
 		}
 		first, found, err := s.reports.One(ctx, bson.M{"account": r.AccountID, "reporter": r.ReporterID, "post": r.PostID, "status": moderation.Open})
-		if stored = cmp.Or(first.ID, r.ID); found || err != nil {
+		if stored = cmp.Or(first.ID, r.ID); err != nil {
+			return err
+		}
+		if err := s.keys.Claim(ctx, r.ReporterID, key, stored); found || err != nil {
 			return err
 		}
 		made, err := s.reports.Count(ctx, bson.M{"reporter": r.ReporterID, "_id": bson.M{"$gt": allowance.Since}})

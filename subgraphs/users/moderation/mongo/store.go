@@ -9,6 +9,7 @@ import (
 	"go.mongodb.org/mongo-driver/v2/mongo/options"
 
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/mongodb"
 	"tidings/subgraphs/users/moderation"
 )
@@ -20,6 +21,7 @@ type Store struct {
 	reporters   mongodb.Collection[reporter]
 	invitations mongodb.Collection[invitation]
 	audit       mongodb.Collection[entry]
+	keys        mongodb.Keys
 }
 
 // New returns the Store in a database.
@@ -30,7 +32,13 @@ func New(db *mongodb.DB) *Store {
 		reporters:   mongodb.Declare[reporter](db, "reporters"),
 		invitations: mongodb.Declare[invitation](db, "invitations", mongodb.Index{"hash"}, mongodb.Index{"creator"}),
 		audit:       mongodb.Declare[entry](db, "audit"),
+		keys:        mongodb.DeclareKeys(db, "moderation_keys"),
 	}
+}
+
+// Keyed implements moderation.Store.
+func (s *Store) Keyed(ctx context.Context, account id.ID, key idempotency.Key) (id.ID, error) {
+	return s.keys.Made(ctx, account, key)
 }
 
 // Erase implements moderation.Store.
@@ -39,6 +47,9 @@ func (s *Store) Erase(ctx context.Context, user id.ID) error {
 		return err
 	}
 	if err := s.reporters.Delete(ctx, bson.M{"_id": user}); err != nil {
+		return err
+	}
+	if err := s.keys.Erase(ctx, user); err != nil {
 		return err
 	}
 	return s.invitations.Delete(ctx, bson.M{"creator": user})

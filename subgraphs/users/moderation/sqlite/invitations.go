@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/sqlitedb"
 	"tidings/subgraphs/users/moderation"
 )
@@ -17,9 +18,17 @@ func invitationFields(i *moderation.Invitation) []any {
 }
 
 // AddInvitation implements moderation.Store.
-func (s *Store) AddInvitation(ctx context.Context, invitation moderation.Invitation, entry moderation.Entry) error {
-	_, err := s.logged(ctx, entry, "INSERT INTO invitations ("+invitationColumns+") VALUES (?, ?, ?, ?, ?, ?, ?)", invitationFields(&invitation)...)
-	return err
+func (s *Store) AddInvitation(ctx context.Context, invitation moderation.Invitation, key idempotency.Key, entry moderation.Entry) error {
+	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
+		if err := claim(ctx, tx, invitation.CreatorID, key, invitation.ID); err != nil {
+			return err
+		}
+		_, err := tx.Exec("INSERT INTO invitations ("+invitationColumns+") VALUES (?, ?, ?, ?, ?, ?, ?)", invitationFields(&invitation)...)
+		if err == nil {
+			_, err = tx.Exec(addEntry, entryFields(&entry)...)
+		}
+		return err
+	})
 }
 
 // RevokeInvitation implements moderation.Store.

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/internal/sqlitedb"
 	"tidings/subgraphs/users/moderation"
 )
@@ -16,11 +17,14 @@ func reportFields(r *moderation.Report) []any {
 }
 
 // AddReport implements moderation.Store.
-func (s *Store) AddReport(ctx context.Context, r moderation.Report, allowance moderation.Allowance) (stored id.ID, err error) {
+func (s *Store) AddReport(ctx context.Context, r moderation.Report, key idempotency.Key, allowance moderation.Allowance) (stored id.ID, err error) {
 	err = s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
 		first, found, err := sqlitedb.One(ctx, tx, sqlitedb.Single[id.ID],
 			"SELECT id FROM reports WHERE account_id = ? AND reporter_id = ? AND post_id = ? AND status = ?", r.AccountID, r.ReporterID, r.PostID, moderation.Open)
-		if stored = cmp.Or(first, r.ID); found || err != nil {
+		if stored = cmp.Or(first, r.ID); err != nil {
+			return err
+		}
+		if err := claim(ctx, tx, r.ReporterID, key, stored); found || err != nil {
 			return err
 		}
 		made, _, err := sqlitedb.One(ctx, tx, sqlitedb.Single[int], "SELECT count(*) FROM reports WHERE reporter_id = ? AND id > ?", r.ReporterID, allowance.Since)

@@ -64,6 +64,9 @@ func (s *Store) Erase(ctx context.Context, user id.ID) error {
 		if err == nil {
 			_, err = tx.Exec("DELETE FROM invitations WHERE creator_id = ?", user)
 		}
+		if err == nil {
+			_, err = tx.Exec("DELETE FROM moderation_keys WHERE account_id = ?", user)
+		}
 		return err
 	})
 }

@@ -13,6 +13,7 @@ import (
 
 	"tidings/internal/contract"
 	"tidings/internal/id"
+	"tidings/internal/idempotency"
 	"tidings/subgraphs/users/moderation"
 )
 
@@ -23,6 +24,7 @@ func Run(t *testing.T, open func(*testing.T) moderation.Store) {
 		"racing reports keep to one and to the limit":   racingReports,
 		"an invitation works until it expires or ends":  invitationLife,
 		"a race never exceeds an invitation's uses":     racingUses,
+		"a key is its account's, until that is erased":  keys,
 		"a write whose entry fails changes nothing":     atomic,
 		"erasing leaves others' records and the audits": erasure,
 	})
@@ -50,7 +52,7 @@ func (s site) draft(reporter, account, post id.ID) moderation.Report {
 func (s site) report(t *testing.T, reporter, account, post id.ID) moderation.Report {
 	t.Helper()
 	report := s.draft(reporter, account, post)
-	require.Equal(t, report.ID, contract.Must(s.AddReport(t.Context(), report, moderation.Allowance{Most: 10}))(t))
+	require.Equal(t, report.ID, contract.Must(s.AddReport(t.Context(), report, "", moderation.Allowance{Most: 10}))(t))
 	return report
 }
 
@@ -58,7 +60,7 @@ func (s site) invite(t *testing.T, creator id.ID, uses int) moderation.Invitatio
 	t.Helper()
 	invitation := moderation.Invitation{ID: s.ids.New(id.Invitation), Hash: s.ids.Key(), CreatorID: creator, Uses: uses}
 	invitation.ExpiresAt = invitation.CreatedAt().Add(time.Hour)
-	require.NoError(t, s.AddInvitation(t.Context(), invitation, s.entry()))
+	require.NoError(t, s.AddInvitation(t.Context(), invitation, "", s.entry()))
 	return invitation
 }
 
@@ -100,7 +102,7 @@ func reportLife(t *testing.T, s site) {
 func racingReports(t *testing.T, s site) {
 	allowance := moderation.Allowance{Since: s.report(t, "a", "long ago", "").ID, Most: 3}
 	add := func(post id.ID) id.ID {
-		stored, err := s.AddReport(t.Context(), s.draft("a", "b", post), allowance)
+		stored, err := s.AddReport(t.Context(), s.draft("a", "b", post), "", allowance)
 		if errors.Is(err, moderation.ErrTooMany) {
 			return ""
 		}
@@ -170,4 +172,20 @@ func erasure(t *testing.T, s site) {
 	assert.Equal(t, []moderation.Report{report}, contract.Must(s.Reports(ctx, moderation.Open, "", 5))(t))
 	assert.Equal(t, []moderation.Invitation{invitation}, contract.Must(s.Invitations(ctx, "", 5))(t))
 	assert.Len(t, s.log(t), 2)
+}
+
+func keys(t *testing.T, s site) {
+	ctx, allowance := t.Context(), moderation.Allowance{Most: 10}
+	open := s.report(t, "a", "b", "")
+	require.Equal(t, open.ID, contract.Must(s.AddReport(ctx, s.draft("a", "b", ""), "key", allowance))(t))
+	others := contract.Must(s.AddReport(ctx, s.draft("ab", "b", ""), "key", allowance))(t)
+	contract.Must(s.CloseReport(ctx, open.ID, moderation.Dismissed, s.entry()))(t)
+
+	_, err := s.AddReport(ctx, s.draft("a", "b", ""), "key", allowance)
+	require.ErrorIs(t, err, idempotency.RepeatError{First: open.ID})
+	assert.Len(t, contract.Must(s.ReportsBy(ctx, "a"))(t), 1)
+
+	require.NoError(t, s.Erase(ctx, "a"))
+	assert.Empty(t, contract.Must(s.Keyed(ctx, "a", "key"))(t))
+	assert.Equal(t, others, contract.Must(s.Keyed(ctx, "ab", "key"))(t))
 }
