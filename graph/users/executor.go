@@ -544,6 +544,12 @@ type ReportedProfile @goModel(model: "tidings/subgraphs/users/moderation.Reporte
 type ReportedPost @goModel(model: "tidings/subgraphs/users/moderation.ReportedPost") @cacheControl(inheritMaxAge: true) {
   "Plain text, exactly as it was sent."
   text: String!
+  "Empty if it has none."
+  contentWarning: String!
+  "Empty if it has no poll."
+  pollOptions: [String!]!
+  "The warning and text that it had before each edit, oldest first."
+  earlierVersions: [String!]!
   "Those that have been processed, in the author's order."
   photos: [ReportedPhoto!]!
   "Whether it has been taken down."
@@ -1314,6 +1320,12 @@ func (ec *executionContext) childFields_ReportedPost(ctx context.Context, field 
 	switch field.Name {
 	case "text":
 		return ec.fieldContext_ReportedPost_text(ctx, field)
+	case "contentWarning":
+		return ec.fieldContext_ReportedPost_contentWarning(ctx, field)
+	case "pollOptions":
+		return ec.fieldContext_ReportedPost_pollOptions(ctx, field)
+	case "earlierVersions":
+		return ec.fieldContext_ReportedPost_earlierVersions(ctx, field)
 	case "photos":
 		return ec.fieldContext_ReportedPost_photos(ctx, field)
 	case "takenDown":
@@ -6394,6 +6406,75 @@ func (ec *executionContext) fieldContext_ReportedPost_text(_ context.Context, fi
 	return graphql.NewScalarFieldContext("ReportedPost", field, false, false, "String")
 }
 
+func (ec *executionContext) _ReportedPost_contentWarning(ctx context.Context, field graphql.CollectedField, obj *moderation.ReportedPost) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReportedPost_contentWarning(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ContentWarning, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReportedPost_contentWarning(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ReportedPost", field, false, false, "String")
+}
+
+func (ec *executionContext) _ReportedPost_pollOptions(ctx context.Context, field graphql.CollectedField, obj *moderation.ReportedPost) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReportedPost_pollOptions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PollOptions, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReportedPost_pollOptions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ReportedPost", field, false, false, "String")
+}
+
+func (ec *executionContext) _ReportedPost_earlierVersions(ctx context.Context, field graphql.CollectedField, obj *moderation.ReportedPost) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReportedPost_earlierVersions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.EarlierVersions, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReportedPost_earlierVersions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ReportedPost", field, false, false, "String")
+}
+
 func (ec *executionContext) _ReportedPost_photos(ctx context.Context, field graphql.CollectedField, obj *moderation.ReportedPost) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10198,6 +10279,21 @@ func (ec *executionContext) _ReportedPost(ctx context.Context, sel ast.Selection
 			out.Values[i] = graphql.MarshalString("ReportedPost")
 		case "text":
 			out.Values[i] = ec._ReportedPost_text(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "contentWarning":
+			out.Values[i] = ec._ReportedPost_contentWarning(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "pollOptions":
+			out.Values[i] = ec._ReportedPost_pollOptions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "earlierVersions":
+			out.Values[i] = ec._ReportedPost_earlierVersions(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

@@ -98,7 +98,11 @@ func (a *App) run(ctx context.Context, task control.Task, report control.Reporte
 
 func (a *App) recount(ctx context.Context, report control.Reporter) (string, error) {
 	posts, err := a.services.feed.Recount(ctx, report.Stage("posts", 0))
-	return fmt.Sprintf("Mended %d counts of posts.", posts), err
+	if err != nil {
+		return "", err
+	}
+	accounts, err := a.services.social.Recount(ctx, report.Stage("accounts", 0))
+	return fmt.Sprintf("Mended %d counts of posts, and the counts of %d accounts.", posts, accounts), err
 }
 
 // importGraph can be run again after an interruption: it skips what exists.

@@ -16,6 +16,9 @@ type Post struct {
 	Text         string
 	MediaIDs     []id.ID
 	TakenDown    bool
+
+	ContentWarning               string
+	PollOptions, EarlierVersions []string
 }
 
 // Posts is what moderation asks of the feed subgraph.
