@@ -24,8 +24,8 @@ func (s *Service) React(ctx context.Context, viewer auth.Viewer, kind ReactionKi
 	switch {
 	case err != nil:
 		return nil, err
-	case kind == Repost && post.Visibility != Public:
-		return nil, fault.In("postId", fault.Forbidden, "only a public post can be reposted")
+	case kind == Repost && !post.IsPublic():
+		return nil, fault.In("postId", fault.Forbidden, "only a public post of an account that is not private can be reposted")
 	case kind == Pin && post.AuthorID != viewer.UserID:
 		return nil, fault.In("postId", fault.Forbidden, "only its author can pin a post")
 	}
