@@ -2,10 +2,13 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/tidwall/gjson"
 
 	"tidings/internal/testrig"
 )
@@ -44,7 +47,17 @@ func atOnce(t *testing.T, clients []*testrig.Client, operations ...string) {
 const (
 	authorsFollowers = `user(handle: "author") { followers(%s) %s }`
 	standing         = `query($handle: String!) { user(handle: $handle) { followerCount followingCount viewerFollows followsViewer viewerBlocks } }`
+	relationship     = `viewerFollows followsViewer viewerIsFriend viewerRequested requestedViewer viewerBlocks viewerMutes viewerMutesReposts`
 )
+
+// standsTo returns the relationship fields that are true of another account.
+func standsTo(c, other *testrig.Client) []string {
+	return trueFields(c.Do(`query($handle: String!) { user(handle: $handle) { `+relationship+` } }`, vars{"handle": other.Handle}).Get("user"))
+}
+
+func trueFields(user gjson.Result) []string {
+	return slices.DeleteFunc(strings.Fields(relationship), func(field string) bool { return !user.Get(field).Bool() })
+}
 
 func TestFollowsAreListedAndCounted(t *testing.T) {
 	t.Parallel()
@@ -98,6 +111,47 @@ func TestABlockSeversTwoAccountsUntilItIsLifted(t *testing.T) {
 	assert.Empty(t, listed(blocker, `blockedUsers(%s) %s`))
 	assert.JSONEq(t, `{"followerCount": 0, "followingCount": 1, "viewerFollows": false, "followsViewer": false, "viewerBlocks": false}`,
 		blocked.Do(standing, vars{"handle": "blocker"}).Get("user").Raw)
+}
+
+func TestFriendsFollowEachOther(t *testing.T) {
+	t.Parallel()
+	site := testrig.Start(t)
+	author, reader, first, second, third := site.SignUp("author"), site.SignUp("reader"), site.SignUp("first"), site.SignUp("second"), site.SignUp("third")
+	author.Follow(first, second, third, reader)
+	reader.Follow(third, second, first)
+	first.Follow(author, reader)
+	second.Follow(author, reader)
+	third.Follow(author)
+	const friends, common = `user(handle: "author") { friends(%s) %s }`, `user(handle: "author") { friendsInCommon(%s) %s }`
+
+	assert.Equal(t, []string{third.ID, second.ID, first.ID}, listed(site.Anonymous(), friends))
+	assert.Equal(t, []string{second.ID, first.ID}, listed(reader, common))
+	assert.Empty(t, listed(site.Anonymous(), common))
+	assert.Equal(t, []string{"viewerFollows", "followsViewer", "viewerIsFriend"}, standsTo(reader, first))
+	assert.Equal(t, []string{"viewerFollows"}, standsTo(reader, third))
+
+	t.Log("lists and relationship fields batch, with private accounts among them")
+	setPrivacy(third, true)
+	setPrivacy(first, true)
+	site.Settle()
+	site.RestartUncached()
+	calls := func(size int) int {
+		return site.StoreCalls(reader, func() {
+			edges := reader.Do(`query($size: Int) { user(handle: "author") { friends(first: $size) { edges { node { `+relationship+`
+				friends { edges { node { `+relationship+` } } } friendsInCommon { edges { cursor } } } } } } }`, vars{"size": size}).Get("user.friends.edges")
+			assert.Len(t, edges.Array(), size)
+		})
+	}
+	reader.Follow(author)
+	calls(2)
+	assert.Equal(t, calls(2), calls(4))
+	reader.Do(testrig.ToAccount("unfollow", author.ID))
+
+	third.Do(testrig.ToAccount("block", reader.ID))
+	assert.Equal(t, []string{"viewerFollows"}, toAccount(author, "removeFollower", second))
+	assert.Equal(t, []string{first.ID}, listed(reader, friends))
+	setPrivacy(author, true)
+	assert.Empty(t, listed(reader, common))
 }
 
 func TestSuggestionsSayWhy(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 
 	"tidings/internal/events"
 	"tidings/internal/id"
+	"tidings/internal/relation"
 )
 
 func TestLikesAndRepostsAreGroupedByPost(t *testing.T) {
@@ -42,6 +43,20 @@ func TestEachFollowerIsANotification(t *testing.T) {
 	s.deliver(4, events.FollowChanged{FollowerID: "c", FolloweeID: "author", Active: true})
 	s.expect("author", "FOLLOW  [b] unread", "FOLLOW  [a] unread")
 	s.expect("a")
+}
+
+func TestARequestIsGoneOnceAcceptedInAnyOrder(t *testing.T) {
+	s := newSite(t)
+	s.relations["a"], s.relations["b"] = relation.Relation{RequestedBy: true}, relation.Relation{RequestedBy: true}
+	s.relations["author"] = relation.Relation{Following: true}
+	s.deliver(1, events.FollowRequestChanged{FollowerID: "a", FolloweeID: "author", Active: true})
+	s.deliver(2, events.FollowChanged{FollowerID: "b", FolloweeID: "author", Active: true, Accepted: true})
+	s.deliver(1, events.FollowRequestChanged{FollowerID: "b", FolloweeID: "author", Active: true})
+	s.expect("author", "FOLLOW  [b] unread", "FOLLOW_REQUEST  [a] unread")
+	s.expect("b", "FOLLOW_ACCEPTED  [author] unread")
+
+	s.deliver(2, events.FollowRequestChanged{FollowerID: "a", FolloweeID: "author"})
+	s.expect("author", "FOLLOW  [b] unread")
 }
 
 func TestAPostTellsEachRecipientOnce(t *testing.T) {

@@ -41,12 +41,13 @@ func TestWorkDoesNotGrowWithAnAccountsEdges(t *testing.T) {
 	require.Equal(t, len(edges), contract.Must(store.Import(ctx, edges))(t))
 
 	with := params{
-		"site": cfg.Site, "viewer": "x", "others": []id.ID{"y", "0500"}, "ids": []id.ID{"x"}, "limit": 2, "now": 0,
+		"site": cfg.Site, "viewer": "x", "others": []id.ID{"y", "0500"}, "ids": []id.ID{"x"}, "limit": 2, "now": 0, "sharedWith": "y", "account": "x", "after": "0500",
 		"lists": []params{{"index": 0, "owner": "x", "after": "0500"}}, "edges": tuples(social.Edge{From: "x", To: "y", Position: "z"}),
 	}
 	maps.Copy(with, contract.Must(store.recording(events.Event{}))(t))
 	for _, cypher := range []string{
 		readRelations, readCounts, readMostFollowed, readLists("FOLLOWS", "to", "from"), readLists("FOLLOWS", "from", "to"),
+		readFriends, readOutgoing, checkCounts, mendCounts, addRequests, acceptRequests, removeRequests, removeMutes,
 		lockAccounts, addFollows, removeFollows, addBlocks, removeBlocks, readUnsent,
 	} {
 		result := contract.Must(neo4j.ExecuteQuery(ctx, store.client.drivers[0], "PROFILE "+cypher, with, neo4j.EagerResultTransformer))(t)

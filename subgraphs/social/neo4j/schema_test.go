@@ -31,7 +31,7 @@ func TestProcessesSetUpAtOnce(t *testing.T) {
 	for range 4 {
 		process := connect(t, cfg)
 		processes.Go(func() {
-			assert.NoError(t, process.install(ctx, rules))
+			assert.NoError(t, process.setUp(ctx, rules))
 			assert.NoError(t, process.Ping(ctx))
 		})
 	}
@@ -45,4 +45,18 @@ func TestALaterFormatIsRefused(t *testing.T) {
 	cfg := stacktest.Config(t)
 	contract.Must(open(t, cfg).query(t.Context(), "MATCH (s:Site {site: $site}) SET s.format = 99", nil))(t)
 	require.ErrorContains(t, connect(t, cfg).Ping(t.Context()), "has format 99")
+}
+
+func TestASiteThatExistsGetsANewIndex(t *testing.T) {
+	ctx, cfg := t.Context(), stacktest.Config(t)
+	store := open(t, cfg)
+	require.NoError(t, store.Ping(ctx))
+	added := rule{"INDEX", cfg.Site + "_added", "FOR (n:" + cfg.Site + "Added) ON (n.id)"}
+	t.Cleanup(func() {
+		contract.Must(store.client.query(context.WithoutCancel(ctx), bulkTimeout, "DROP INDEX "+added.name+" IF EXISTS", nil))(t)
+	})
+
+	require.NoError(t, connect(t, cfg).setUp(ctx, append(schema(), added)))
+
+	assert.Len(t, contract.Must(store.query(ctx, "SHOW INDEXES WHERE name STARTS WITH $site AND state = 'ONLINE'", nil))(t), 1)
 }

@@ -25,5 +25,6 @@ func TestAFileFromBeforePartnersKeepsItsAccounts(t *testing.T) {
 	})
 
 	assert.Equal(t, "hash", contract.Must(store.Account(t.Context(), "usr_1"))(t).PasswordHash)
+	assert.False(t, contract.Must(store.Account(t.Context(), "usr_1"))(t).Private)
 	assert.NoError(t, store.CreatePartner(t.Context(), partners.Partner{ID: "cli_1", Name: "acme"}))
 }
