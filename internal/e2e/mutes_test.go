@@ -139,8 +139,8 @@ func TestMutesAndRequestsAreExportedAndErased(t *testing.T) {
 	archive := contract.Must(zip.NewReader(bytes.NewReader(body), int64(len(body))))(t)
 	read := func(name string) string { return string(contract.Must(fs.ReadFile(archive, name))(t)) }
 	for name, want := range map[string]string{
-		"follow-requests.json": fmt.Sprintf(`[{"id": %q, "handle": "asker"}]`, asker.ID),
-		"sent-requests.json":   fmt.Sprintf(`[{"id": %q, "handle": "asked"}]`, asked.ID),
+		"requests.json":      fmt.Sprintf(`[{"id": %q, "handle": "asker"}]`, asker.ID),
+		"sent-requests.json": fmt.Sprintf(`[{"id": %q, "handle": "asked"}]`, asked.ID),
 		"mutes.json": fmt.Sprintf(`[{"id": %q, "handle": "asker", "until": %q, "repostsOnly": true}]`,
 			asker.ID, contract.Must(time.Parse(time.RFC3339, until))(t).Format(time.RFC3339Nano)),
 		"followed-tags.json": fmt.Sprintf(`[{"text": %q}]`, tag),

@@ -51,7 +51,7 @@ func (s *Service) exportEdges(ctx context.Context, viewer auth.Viewer, w *archiv
 	}{
 		{"following.json", s.deps.Store.Following},
 		{"followers.json", s.deps.Store.Followers},
-		{"follow-requests.json", s.deps.Store.Requests},
+		{"requests.json", s.deps.Store.Requests},
 		{"sent-requests.json", s.deps.Store.SentRequests},
 		{"blocks.json", s.deps.Store.Blocked},
 	} {
