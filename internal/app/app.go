@@ -37,6 +37,7 @@ type App struct {
 	vault     *vault.Vault
 	mail      mail.Sender
 	ffmpeg    media.FFmpeg
+	limits    limits
 	stores    *stores
 	services  *services
 	consumers []events.Consumer
@@ -68,6 +69,7 @@ func (a *App) open(ctx context.Context) (err error) {
 	if err := a.stores.open(ctx, a.config, a.Options); err != nil {
 		return err
 	}
+	a.limits = a.newLimits()
 	a.services = a.link()
 	a.consumers = append(a.services.consumers(), a.stores.purgers(a.config)...)
 	if a.config.Stores.Queue == config.ActiveMQBackend {

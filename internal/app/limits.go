@@ -23,7 +23,7 @@ type limits struct {
 	streams            *ratelimit.Slots
 }
 
-func (a *App) limits() limits {
+func (a *App) newLimits() limits {
 	cfg := a.config.RateLimit
 	return limits{a, ratelimit.New(cfg.Account, a.Now), ratelimit.New(cfg.Anonymous, a.Now), ratelimit.NewSlots(cfg.Streams)}
 }
@@ -38,6 +38,9 @@ func (l limits) caller(ctx context.Context) (string, *ratelimit.Limiter) {
 
 // wait spends one of the caller's allowance and returns 0, or returns how long until there is one.
 func (l limits) wait(ctx context.Context) time.Duration { return l.waitFor(ctx, "") }
+
+// allow is wait for a service whose one call does the work of many operations.
+func (l limits) allow(ctx context.Context) bool { return l.wait(ctx) == 0 }
 
 // waitFor is wait for an allowance that is kept apart for one purpose.
 func (l limits) waitFor(ctx context.Context, purpose string) time.Duration {

@@ -59,7 +59,7 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 			return err
 		}
 	}
-	limits := a.limits()
+	limits := a.limits
 	gw, drain, err := openGateway(a.config.Supergraph, a.config.Routing, gateway.Config{
 		Subgraphs: subgraphs, Logger: a.Log,
 		Admit: a.admitToGateway, Hold: limits.hold, Sustain: a.sustain, Permit: limits.permit, Forward: forward,

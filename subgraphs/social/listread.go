@@ -17,7 +17,7 @@ func (s *Service) Lists(ctx context.Context, viewer auth.Viewer, ids []id.ID) (m
 	if !viewer.SignedIn() || len(ids) == 0 {
 		return nil, nil
 	}
-	lists, err := s.listStore().Lists(ctx, ids)
+	lists, err := s.deps.Store.Lists(ctx, ids)
 	maps.DeleteFunc(lists, func(_ id.ID, list *List) bool { return list.OwnerID != viewer.UserID })
 	return lists, err
 }
@@ -27,17 +27,17 @@ func (s *Service) OwnLists(ctx context.Context, viewer auth.Viewer, request page
 	if err := viewer.Require(); err != nil {
 		return page.Page[*List]{}, err
 	}
-	return page.Fill(ctx, viewer.UserID, request, s.listStore().OwnedLists, page.For(viewer, s.Lists))
+	return page.Fill(ctx, viewer.UserID, request, s.deps.Store.OwnedLists, page.For(viewer, s.Lists))
 }
 
 // Members returns a page of the members of each list. The lists must have come from Lists.
 func (s *Service) Members(ctx context.Context, viewer auth.Viewer, lists []id.ID, request page.Request) (map[id.ID]page.Page[*Account], error) {
-	return page.FillEach(ctx, lists, request, s.listStore().Members, page.For(viewer, s.listed))
+	return page.FillEach(ctx, lists, request, s.deps.Store.Members, page.For(viewer, s.listed))
 }
 
 // MemberCounts returns how many accounts each list holds, hidden ones included.
 func (s *Service) MemberCounts(ctx context.Context, lists []id.ID) (map[id.ID]int, error) {
-	return s.listStore().MemberCounts(ctx, lists)
+	return s.deps.Store.MemberCounts(ctx, lists)
 }
 
 // ListsHolding returns, for each account, the viewer's lists that hold it.
@@ -45,7 +45,7 @@ func (s *Service) ListsHolding(ctx context.Context, viewer auth.Viewer, accounts
 	if !viewer.SignedIn() {
 		return nil, nil
 	}
-	holding, err := s.listStore().ListsHolding(ctx, viewer.UserID, accounts)
+	holding, err := s.deps.Store.ListsHolding(ctx, viewer.UserID, accounts)
 	if err != nil {
 		return nil, err
 	}
@@ -63,11 +63,11 @@ func (s *Service) ListsHolding(ctx context.Context, viewer auth.Viewer, accounts
 
 // ListMembers returns every account on a list, hidden ones included. It finds only a list of the owner's.
 func (s *Service) ListMembers(ctx context.Context, owner, list id.ID) (members []id.ID, found bool, err error) {
-	lists, err := s.listStore().Lists(ctx, []id.ID{list})
+	lists, err := s.deps.Store.Lists(ctx, []id.ID{list})
 	if err != nil || lists[list] == nil || lists[list].OwnerID != owner {
 		return nil, false, err
 	}
-	entries, err := s.listStore().Members(ctx, []page.Query{{Owner: list, Limit: maxMembers}})
+	entries, err := s.deps.Store.Members(ctx, []page.Query{{Owner: list, Limit: maxMembers}})
 	if err != nil {
 		return nil, false, err
 	}
@@ -79,7 +79,7 @@ func (s *Service) Memberships(ctx context.Context, viewer id.ID, lists []id.ID) 
 	if viewer == "" || len(lists) == 0 {
 		return nil, nil
 	}
-	holding, err := s.listStore().Memberships(ctx, viewer, lists)
+	holding, err := s.deps.Store.Memberships(ctx, viewer, lists)
 	return id.Set(holding), err
 }
 
@@ -112,5 +112,5 @@ func (s *Service) exportLists(ctx context.Context, viewer auth.Viewer, w *archiv
 
 // eraseLists removes some of a closed account's lists and of its places on others', and reports whether more may remain.
 func (s *Service) eraseLists(ctx context.Context, account id.ID) (more bool, err error) {
-	return s.listStore().EraseFromLists(ctx, account, eraseBatch)
+	return s.deps.Store.EraseFromLists(ctx, account, eraseBatch)
 }

@@ -9,7 +9,7 @@ import (
 	"tidings/internal/page"
 )
 
-// ErrNoRoom is a ListStore's refusal to go past the limit that it was given.
+// ErrNoRoom is a Store's refusal to go past the limit that it was given.
 var ErrNoRoom = errors.New("the limit has been reached")
 
 // ListStore keeps private lists. A write that changes something commits its event, and one that

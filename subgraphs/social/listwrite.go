@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"tidings/internal/auth"
-	"tidings/internal/events"
 	"tidings/internal/fault"
 	"tidings/internal/id"
 	"tidings/internal/text"
@@ -21,8 +20,6 @@ const (
 	maxListKeyBytes = 200
 )
 
-func (s *Service) listStore() ListStore { return s.deps.Store.(ListStore) }
-
 // CreateList makes an empty list. For a repeated idempotency key it returns the first list.
 func (s *Service) CreateList(ctx context.Context, viewer auth.Viewer, name, key string) (*List, error) {
 	name, err := listName(name)
@@ -31,7 +28,7 @@ func (s *Service) CreateList(ctx context.Context, viewer auth.Viewer, name, key 
 		return nil, err
 	}
 	list := List{ID: s.deps.IDs.New(id.List), OwnerID: viewer.UserID, Name: name}
-	stored, err := s.listStore().CreateList(ctx, list, key, maxLists, s.listsChanged(viewer))
+	stored, err := s.deps.Store.CreateList(ctx, list, key, maxLists, s.interestsChanged(viewer.UserID))
 	switch {
 	case errors.Is(err, ErrNoRoom):
 		return nil, fault.New(fault.LimitExceeded, "an account can have at most %d lists", maxLists)
@@ -49,7 +46,7 @@ func (s *Service) RenameList(ctx context.Context, viewer auth.Viewer, list id.ID
 	if err := cmp.Or(viewer.Require(), err); err != nil {
 		return nil, err
 	}
-	if err := s.listStore().RenameList(ctx, List{ID: list, OwnerID: viewer.UserID, Name: name}, s.listsChanged(viewer)); err != nil {
+	if err := s.deps.Store.RenameList(ctx, List{ID: list, OwnerID: viewer.UserID, Name: name}, s.interestsChanged(viewer.UserID)); err != nil {
 		return nil, err
 	}
 	return s.ownList(ctx, viewer, "id", list)
@@ -60,7 +57,7 @@ func (s *Service) DeleteList(ctx context.Context, viewer auth.Viewer, list id.ID
 	if err := viewer.Require(); err != nil {
 		return err
 	}
-	return s.listStore().DeleteList(ctx, viewer.UserID, list, s.listsChanged(viewer))
+	return s.deps.Store.DeleteList(ctx, viewer.UserID, list, s.interestsChanged(viewer.UserID))
 }
 
 // AddToList puts an account on one of the viewer's lists, and returns the two.
@@ -73,7 +70,7 @@ func (s *Service) AddToList(ctx context.Context, viewer auth.Viewer, listID, acc
 		return nil, nil, fault.In("userId", fault.Forbidden, "unblock this account before adding it to a list")
 	}
 	member := Member{Owner: viewer.UserID, List: listID, Account: account, Position: s.deps.IDs.Key()}
-	err = s.listStore().AddMember(ctx, member, maxMembers, s.listsChanged(viewer))
+	err = s.deps.Store.AddMember(ctx, member, maxMembers, s.interestsChanged(viewer.UserID))
 	if errors.Is(err, ErrNoRoom) {
 		err = fault.In("listId", fault.LimitExceeded, "a list can hold at most %d accounts", maxMembers)
 	}
@@ -86,7 +83,7 @@ func (s *Service) RemoveFromList(ctx context.Context, viewer auth.Viewer, listID
 	if err != nil {
 		return nil, nil, err
 	}
-	return list, target, s.listStore().RemoveMember(ctx, Member{Owner: viewer.UserID, List: listID, Account: account}, s.listsChanged(viewer))
+	return list, target, s.deps.Store.RemoveMember(ctx, Member{Owner: viewer.UserID, List: listID, Account: account}, s.interestsChanged(viewer.UserID))
 }
 
 func (s *Service) listAndAccount(ctx context.Context, viewer auth.Viewer, listID, account id.ID) (*List, *Account, error) {
@@ -117,8 +114,4 @@ func listName(typed string) (string, error) {
 		return "", fault.Invalid("name", "a list needs a name")
 	}
 	return name, text.Limit{Characters: maxListName, Bytes: 20 * maxListName}.Check("name", name)
-}
-
-func (s *Service) listsChanged(viewer auth.Viewer) events.Event {
-	return events.New(s.deps.IDs, events.InterestsChanged{UserID: viewer.UserID})
 }

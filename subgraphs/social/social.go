@@ -23,6 +23,10 @@ func (Account) IsEntity() {}
 // Directory is what this subgraph asks of the users subgraph.
 type Directory interface {
 	Exists(ctx context.Context, user id.ID) (bool, error)
+	// Resolve returns the accounts that have the handles, by text.HandleKey.
+	Resolve(ctx context.Context, handles []string) (map[string]id.ID, error)
+	// Handles returns the accounts' handles.
+	Handles(ctx context.Context, accounts []id.ID) (map[id.ID]string, error)
 }
 
 // Profiles tells what holds of accounts for every viewer: Absent and Private. It leaves out those that are neither.
@@ -35,6 +39,10 @@ type Deps struct {
 	Profiles  Profiles
 	IDs       *id.Source
 	Now       func() time.Time
+	// Host is the site's own, as in the address sam@HOST.
+	Host string
+	// Allow spends one of the caller's allowance of operations, if any is left.
+	Allow func(context.Context) bool
 }
 
 // Service holds the rules of the graph.

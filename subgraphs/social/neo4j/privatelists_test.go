@@ -8,11 +8,5 @@ import (
 )
 
 func TestLists(t *testing.T) {
-	storetest.RunLists(t, func(t *testing.T) storetest.ListStore {
-		store := open(t, stacktest.Config(t))
-		if err := store.install(t.Context(), listRules()); err != nil {
-			t.Fatal(err)
-		}
-		return store
-	})
+	storetest.RunLists(t, func(t *testing.T) storetest.ListStore { return open(t, stacktest.Config(t)) })
 }
