@@ -67,6 +67,7 @@ type MutationResolver interface {
 	RemoveFollower(ctx context.Context, userID id.ID) (*UserPayload, error)
 	Block(ctx context.Context, userID id.ID) (*UserPayload, error)
 	Unblock(ctx context.Context, userID id.ID) (*UserPayload, error)
+	ImportAccounts(ctx context.Context, kind social.Edges, csv string, fromLine *int) (*social.Imported, error)
 	Mute(ctx context.Context, userID id.ID, until *time.Time, repostsOnly *bool) (*UserPayload, error)
 	Unmute(ctx context.Context, userID id.ID) (*UserPayload, error)
 	FollowTag(ctx context.Context, tag string) (*FollowedTagsPayload, error)
@@ -84,6 +85,7 @@ type QueryResolver interface {
 	BlockedUsers(ctx context.Context, first *int, after *string) (*UserConnection, error)
 	FollowRequests(ctx context.Context, first *int, after *string) (*UserConnection, error)
 	SentFollowRequests(ctx context.Context, first *int, after *string) (*UserConnection, error)
+	ExportAccounts(ctx context.Context, kind social.Edges) (*string, error)
 	MutedUsers(ctx context.Context, first *int, after *string) (*MutedUserConnection, error)
 	FollowedTags(ctx context.Context) ([]string, error)
 	MutedWords(ctx context.Context) ([]*social.Term, error)
@@ -295,6 +297,68 @@ enum MediaFormat @goModel(model: "tidings/internal/device.Format") {
   H264
   "HTTP Live Streaming."
   HLS
+}
+`, BuiltIn: false},
+	{Name: "../../subgraphs/social/csv.graphqls", Input: `extend type Query {
+  "The viewer's follows, blocks or mutes as CSV, oldest first, which importAccounts reads."
+  exportAccounts(kind: AccountsKind!): String @cacheControl(maxAge: 0, scope: PRIVATE)
+}
+
+extend type Mutation {
+  """
+  Follows, blocks or mutes the accounts in a CSV file, and removes nothing. A call takes up to 1,000
+  rows, and each counts as an operation towards the rate limit. While the result has a nextLine, send
+  the same file again with that as fromLine. Safe to repeat.
+  """
+  importAccounts(kind: AccountsKind!, csv: String!, fromLine: Int): ImportAccountsPayload
+}
+
+"What a file of accounts lists."
+enum AccountsKind @goModel(model: "tidings/subgraphs/social.Edges") {
+  "Accounts that the viewer follows, or has asked to."
+  FOLLOWS
+  "Accounts that the viewer blocks."
+  BLOCKS
+  "Accounts that the viewer mutes, with until when and whether only their reposts."
+  MUTES
+}
+
+"The result of importing a stretch of a file."
+type ImportAccountsPayload @goModel(model: "tidings/subgraphs/social.Imported") {
+  "A result for each row in that stretch, other than titles, the header and empty rows."
+  rows: [ImportedRow!]!
+  "The first line that is still to do, or null at the end of the file."
+  nextLine: Int
+}
+
+"The result of one row of a file."
+type ImportedRow @goModel(model: "tidings/subgraphs/social.ImportedRow") {
+  "The row's number as a spreadsheet shows it, from 1."
+  line: Int!
+  "The cell that was read as the account, cut to 100 characters."
+  text: String!
+  "What came of it."
+  outcome: ImportOutcome!
+  "Why it failed, in English. Empty if it did not."
+  message: String!
+}
+
+"What came of a row of an import."
+enum ImportOutcome @goModel(model: "tidings/subgraphs/social.Outcome") {
+  "The account is now followed, blocked or muted."
+  DONE
+  "It was already so."
+  UNCHANGED
+  "The account is private, and a request to follow it awaits an answer."
+  REQUESTED
+  "The viewer can find no account with that handle."
+  NOT_FOUND
+  "The address is at another server."
+  OTHER_SERVER
+  "A rule or a limit forbids it, as it would a single mutation."
+  REFUSED
+  "The row cannot be read with certainty."
+  UNREADABLE
 }
 `, BuiltIn: false},
 	{Name: "../../subgraphs/social/interests.graphqls", Input: `extend type Query {
@@ -647,6 +711,30 @@ func (ec *executionContext) childFields_FollowedTagsPayload(ctx context.Context,
 		return ec.fieldContext_FollowedTagsPayload_followedTags(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type FollowedTagsPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_ImportAccountsPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "rows":
+		return ec.fieldContext_ImportAccountsPayload_rows(ctx, field)
+	case "nextLine":
+		return ec.fieldContext_ImportAccountsPayload_nextLine(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ImportAccountsPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_ImportedRow(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "line":
+		return ec.fieldContext_ImportedRow_line(ctx, field)
+	case "text":
+		return ec.fieldContext_ImportedRow_text(ctx, field)
+	case "outcome":
+		return ec.fieldContext_ImportedRow_outcome(ctx, field)
+	case "message":
+		return ec.fieldContext_ImportedRow_message(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ImportedRow", field.Name)
 }
 
 func (ec *executionContext) childFields_List(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1121,6 +1209,36 @@ func (ec *executionContext) field_Mutation_follow_args(ctx context.Context, rawA
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_importAccounts_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "kind",
+		func(ctx context.Context, v any) (social.Edges, error) {
+			return ec.unmarshalNAccountsKind2tidingsᚋsubgraphsᚋsocialᚐEdges(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["kind"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "csv",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["csv"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "fromLine",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["fromLine"] = arg2
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_muteWord_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1362,6 +1480,20 @@ func (ec *executionContext) field_Query_blockedUsers_args(ctx context.Context, r
 		return nil, err
 	}
 	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_exportAccounts_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "kind",
+		func(ctx context.Context, v any) (social.Edges, error) {
+			return ec.unmarshalNAccountsKind2tidingsᚋsubgraphsᚋsocialᚐEdges(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["kind"] = arg0
 	return args, nil
 }
 
@@ -1775,6 +1907,153 @@ func (ec *executionContext) _FollowedTagsPayload_followedTags(ctx context.Contex
 }
 func (ec *executionContext) fieldContext_FollowedTagsPayload_followedTags(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("FollowedTagsPayload", field, false, false, "String")
+}
+
+func (ec *executionContext) _ImportAccountsPayload_rows(ctx context.Context, field graphql.CollectedField, obj *social.Imported) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ImportAccountsPayload_rows(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rows, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*social.ImportedRow) graphql.Marshaler {
+			return ec.marshalNImportedRow2ᚕᚖtidingsᚋsubgraphsᚋsocialᚐImportedRowᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ImportAccountsPayload_rows(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ImportAccountsPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ImportedRow(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ImportAccountsPayload_nextLine(ctx context.Context, field graphql.CollectedField, obj *social.Imported) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ImportAccountsPayload_nextLine(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.NextLine, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ImportAccountsPayload_nextLine(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ImportAccountsPayload", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ImportedRow_line(ctx context.Context, field graphql.CollectedField, obj *social.ImportedRow) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ImportedRow_line(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Line, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ImportedRow_line(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ImportedRow", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ImportedRow_text(ctx context.Context, field graphql.CollectedField, obj *social.ImportedRow) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ImportedRow_text(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Text, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ImportedRow_text(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ImportedRow", field, false, false, "String")
+}
+
+func (ec *executionContext) _ImportedRow_outcome(ctx context.Context, field graphql.CollectedField, obj *social.ImportedRow) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ImportedRow_outcome(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Outcome, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v social.Outcome) graphql.Marshaler {
+			return ec.marshalNImportOutcome2tidingsᚋsubgraphsᚋsocialᚐOutcome(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ImportedRow_outcome(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ImportedRow", field, false, false, "ImportOutcome")
+}
+
+func (ec *executionContext) _ImportedRow_message(ctx context.Context, field graphql.CollectedField, obj *social.ImportedRow) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ImportedRow_message(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Message, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ImportedRow_message(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ImportedRow", field, false, false, "String")
 }
 
 func (ec *executionContext) _List_id(ctx context.Context, field graphql.CollectedField, obj *social.List) (ret graphql.Marshaler) {
@@ -2407,6 +2686,50 @@ func (ec *executionContext) fieldContext_Mutation_unblock(ctx context.Context, f
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_unblock_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_importAccounts(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_importAccounts(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ImportAccounts(ctx, fc.Args["kind"].(social.Edges), fc.Args["csv"].(string), fc.Args["fromLine"].(*int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *social.Imported) graphql.Marshaler {
+			return ec.marshalOImportAccountsPayload2ᚖtidingsᚋsubgraphsᚋsocialᚐImported(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_importAccounts(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ImportAccountsPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_importAccounts_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -3402,6 +3725,50 @@ func (ec *executionContext) fieldContext_Query_sentFollowRequests(ctx context.Co
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_sentFollowRequests_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_exportAccounts(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_exportAccounts(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ExportAccounts(ctx, fc.Args["kind"].(social.Edges))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_exportAccounts(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type String does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_exportAccounts_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5820,6 +6187,92 @@ func (ec *executionContext) _FollowedTagsPayload(ctx context.Context, sel ast.Se
 	return out
 }
 
+var importAccountsPayloadImplementors = []string{"ImportAccountsPayload"}
+
+func (ec *executionContext) _ImportAccountsPayload(ctx context.Context, sel ast.SelectionSet, obj *social.Imported) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, importAccountsPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ImportAccountsPayload")
+		case "rows":
+			out.Values[i] = ec._ImportAccountsPayload_rows(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "nextLine":
+			out.Values[i] = ec._ImportAccountsPayload_nextLine(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var importedRowImplementors = []string{"ImportedRow"}
+
+func (ec *executionContext) _ImportedRow(ctx context.Context, sel ast.SelectionSet, obj *social.ImportedRow) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, importedRowImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ImportedRow")
+		case "line":
+			out.Values[i] = ec._ImportedRow_line(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "text":
+			out.Values[i] = ec._ImportedRow_text(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "outcome":
+			out.Values[i] = ec._ImportedRow_outcome(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "message":
+			out.Values[i] = ec._ImportedRow_message(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var listImplementors = []string{"List", "_Entity"}
 
 func (ec *executionContext) _List(ctx context.Context, sel ast.SelectionSet, obj *social.List) graphql.Marshaler {
@@ -6081,6 +6534,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "unblock":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_unblock(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "importAccounts":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_importAccounts(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -6426,6 +6886,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_sentFollowRequests(ctx, field)
+				})
+		case "exportAccounts":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_exportAccounts(ctx, field)
 				})
 		case "mutedUsers":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -7165,6 +7631,21 @@ func (ec *executionContext) ___Type(ctx context.Context, sel ast.SelectionSet, o
 
 // region    ***************************** type.gotpl *****************************
 
+func (ec *executionContext) unmarshalNAccountsKind2tidingsᚋsubgraphsᚋsocialᚐEdges(ctx context.Context, v any) (social.Edges, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := social.Edges(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNAccountsKind2tidingsᚋsubgraphsᚋsocialᚐEdges(ctx context.Context, sel ast.SelectionSet, v social.Edges) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "AccountsKind!")
+	}
+	return res
+}
+
 func (ec *executionContext) unmarshalNBoolean2bool(ctx context.Context, v any) (bool, error) {
 	res, err := graphql.UnmarshalBoolean(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -7204,6 +7685,59 @@ func (ec *executionContext) marshalNID2tidingsᚋinternalᚋidᚐID(ctx context.
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "ID!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNImportOutcome2tidingsᚋsubgraphsᚋsocialᚐOutcome(ctx context.Context, v any) (social.Outcome, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := social.Outcome(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNImportOutcome2tidingsᚋsubgraphsᚋsocialᚐOutcome(ctx context.Context, sel ast.SelectionSet, v social.Outcome) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "ImportOutcome!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNImportedRow2ᚕᚖtidingsᚋsubgraphsᚋsocialᚐImportedRowᚄ(ctx context.Context, sel ast.SelectionSet, v []*social.ImportedRow) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNImportedRow2ᚖtidingsᚋsubgraphsᚋsocialᚐImportedRow(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNImportedRow2ᚖtidingsᚋsubgraphsᚋsocialᚐImportedRow(ctx context.Context, sel ast.SelectionSet, v *social.ImportedRow) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ImportedRow!")
+		return graphql.Null
+	}
+	return ec._ImportedRow(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNInt2int(ctx context.Context, v any) (int, error) {
+	res, err := graphql.UnmarshalInt(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNInt2int(ctx context.Context, sel ast.SelectionSet, v int) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalInt(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Int!")
 	}
 	return res
 }
@@ -7871,6 +8405,13 @@ func (ec *executionContext) marshalOFollowedTagsPayload2ᚖtidingsᚋgraphᚋsoc
 		return graphql.Null
 	}
 	return ec._FollowedTagsPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOImportAccountsPayload2ᚖtidingsᚋsubgraphsᚋsocialᚐImported(ctx context.Context, sel ast.SelectionSet, v *social.Imported) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ImportAccountsPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOInt2ᚖint(ctx context.Context, v any) (*int, error) {

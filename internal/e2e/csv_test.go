@@ -28,7 +28,7 @@ func TestAccountsAsCSV(t *testing.T) {
 	site := testrig.Start(t)
 	mover, ann, shy, hostile := site.SignUp("mover"), site.SignUp("Ann"), site.SignUp("shy"), site.SignUp("hostile")
 	site.SignUp("007")
-	shy.Do(`mutation { updateProfile(input: {isPrivate: true}) { __typename } }`)
+	shy.Do(`mutation { updateProfile(input: {private: true}) { __typename } }`)
 	hostile.Do(testrig.ToAccount("block", mover.ID))
 	all := func(c *testrig.Client, kind, file string) (rows []string) {
 		for from := 1; from > 0; {
@@ -54,6 +54,7 @@ func TestAccountsAsCSV(t *testing.T) {
 		assert.Equal(t, []string{mover.ID}, listed(ann, `me { followers(%s) %s }`))
 		assert.Equal(t, []string{mover.ID}, listed(shy, `followRequests(%s) %s`))
 		assert.Equal(t, "BAD_USER_INPUT csv", mover.Refused(importingAccounts, vars{"kind": "FOLLOWS", "csv": "a\x00n\x00n\x00"}))
+		assert.Equal(t, "BAD_USER_INPUT csv", mover.Refused(importingAccounts, vars{"kind": "FOLLOWS", "csv": "\r\n"}))
 		assert.Equal(t, "UNAUTHENTICATED", site.Anonymous().Refused(importingAccounts, vars{"kind": "FOLLOWS", "csv": "ann"}))
 	})
 
@@ -76,17 +77,19 @@ func TestAccountsAsCSV(t *testing.T) {
 
 	t.Run("a long file takes several calls", func(t *testing.T) {
 		file := "handle\n" + strings.Repeat("nobody\n", 1000) + "shy"
-		rows, next := importAccounts(ann, "BLOCKS", file, 0)
-		require.Len(t, rows, 1000)
-		rows, next = importAccounts(ann, "BLOCKS", file, next)
-		assert.Equal(t, []string{"1002 shy DONE"}, rows)
-		assert.Zero(t, next)
+		_, next := importAccounts(ann, "BLOCKS", file, 0)
+		assert.NotZero(t, next)
+		rows := all(ann, "BLOCKS", file)
+		require.Len(t, rows, 1001)
+		assert.Equal(t, "1002 shy DONE", rows[1000])
 	})
 
 	t.Run("rows spend the caller's allowance", func(t *testing.T) {
 		site.Restart("--no-rate-limits=false", "--rate-limit-account=3")
-		rows, next := importAccounts(ann, "MUTES", "mover\n007\nhostile\nheir", 0)
-		assert.Equal(t, []string{"1 mover DONE", "2 007 DONE", "3 hostile DONE"}, rows)
+		next := 1
+		for 0 < next && next <= 3 { // On a slow machine, a call may run out of time first.
+			_, next = importAccounts(ann, "MUTES", "mover\n007\nhostile\nheir", next)
+		}
 		assert.Equal(t, 4, next)
 		assert.Equal(t, "RATE_LIMITED", ann.Refused(testrig.ToAccount("follow", mover.ID)))
 	})

@@ -17,7 +17,7 @@ import (
 var (
 	handleNames  = []string{"handle", "accountaddress", "username", "screenname", "acct", "account", "accountname", "user", "handles", "usernames", "accounts"}
 	repostsNames = []string{"repostsonly", "onlyreposts"}
-	untilNames   = []string{"until", "muteduntil", "muteuntil", "expires", "expiresat", "expiry", "enddate"}
+	untilNames   = []string{"until", "muteduntil", "muteuntil", "expires", "expiresat", "expiry", "end", "ends", "enddate"}
 )
 
 const (
@@ -30,7 +30,7 @@ const (
 var (
 	notLetter = regexp.MustCompile(`[^a-z]+`)
 	// address matches sam@example.org and https://example.org/@sam.
-	address = regexp.MustCompile(`^(?:(?:acct:)?([^@\s]+)@([^@\s]+)|https?://([^/\s]+)/(?:@|users/)([^/\s]+)/?)$`)
+	address = regexp.MustCompile(`^(?:(?:acct:)?([^@/\s]+)@([^@/\s]+)|https?://([^/\s]+)/(?:@|users/)([^/\s]+)/?)$`)
 	// mangled matches what spreadsheets make of handles such as 123456789012 and mar1.
 	mangled = regexp.MustCompile(`^\d[\d.,/ ]*(E\+\d+)?$|^\d+-\pL{3}$|^\pL{3}-\d+$`)
 )
@@ -53,6 +53,9 @@ func readEntries(kind Edges, file, host string, fromLine int) (iter.Seq[entry], 
 	if strings.ContainsRune(file, 0) {
 		return nil, fault.Invalid("csv", "csv holds NUL characters, so it is a workbook or UTF-16 that was not decoded: save it as CSV UTF-8")
 	}
+	if strings.TrimSpace(strings.TrimPrefix(file, "\ufeff")) == "" {
+		return nil, fault.Invalid("csv", "csv is empty")
+	}
 	rows := sheet.Rows(file)
 	c := findColumns(rows)
 	if kind != Mutes {
@@ -68,7 +71,8 @@ func readEntries(kind Edges, file, host string, fromLine int) (iter.Seq[entry], 
 }
 
 func findColumns(rows iter.Seq[sheet.Row]) columns {
-	titles, handles := 0, 0
+	found, rank := columns{repostsOnly: 1, until: 2}, len(handleNames)
+	titles, entries := 0, 0
 	for row := range rows {
 		names := make([]string, len(row.Cells))
 		for i, cell := range row.Cells {
@@ -76,17 +80,19 @@ func findColumns(rows iter.Seq[sheet.Row]) columns {
 				names[i] = notLetter.ReplaceAllString(strings.ToLower(cell), "")
 			}
 		}
-		if handle := column(names, handleNames); handle >= 0 {
-			return columns{row, handle, column(names, repostsNames), column(names, untilNames)}
+		// A title such as "Accounts" gives way to a better name just below it.
+		if handle := column(names, handleNames[:rank]); handle >= 0 {
+			found, rank = columns{row, handle, column(names, repostsNames), column(names, untilNames)}, slices.Index(handleNames, names[handle])
+			continue
 		}
-		if loneHandle(row) {
-			handles++
+		if likeEntry(row) {
+			entries++
 		}
-		if titles++; titles > maxTitles || handles > 1 {
+		if titles++; found.header.Number > 0 || titles > maxTitles || entries > 1 {
 			break
 		}
 	}
-	return columns{repostsOnly: 1, until: 2}
+	return found
 }
 
 func column(names, wanted []string) int {
@@ -104,14 +110,16 @@ func isHandle(s string) bool {
 	return s != "" && len(s) <= text.MaxHandle && !strings.ContainsFunc(s, func(r rune) bool { return !text.InHandle(r) })
 }
 
-// loneHandle reports a row that could as well be an account as a title.
-func loneHandle(row sheet.Row) bool {
-	return isHandle(handleIn(row.Cell(0))) && strings.Join(row.Cells[1:], "") == ""
+// likeEntry reports a row that could as well be from a file without a header as be a title.
+func likeEntry(row sheet.Row) bool {
+	account := handleIn(row.Cell(0))
+	_, flag := sheet.Flag(row.Cell(1))
+	return flag && (isHandle(account) || address.MatchString(account))
 }
 
 // heading reports a title, the header, or a repeat of it where two files were joined.
 func (c columns) heading(row sheet.Row) bool {
-	return row.Number == c.header.Number || row.Number < c.header.Number && !loneHandle(row) ||
+	return row.Number == c.header.Number || row.Number < c.header.Number && !likeEntry(row) ||
 		len(row.Cells) > 1 && slices.Equal(row.Cells, c.header.Cells)
 }
 

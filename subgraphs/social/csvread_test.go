@@ -68,5 +68,6 @@ func TestARowInDoubtIsNeverGuessedAt(t *testing.T) {
 		require.Len(t, rows, 1, file)
 		assert.True(t, strings.HasPrefix(rows[0], want), "%q gives %s", file, rows[0])
 	}
+	assert.Equal(t, "ann", asked(t, Follows, "Accounts,\nname,handle\nAnn Lee,ann")[1])
 	assert.Contains(t, asked(t, Follows, "2,ann")[0], "cannot tell which cell")
 }
