@@ -130,7 +130,7 @@ func (s *Service) addAccounts(ctx context.Context, v *view, accounts []id.ID) er
 func (v *view) wants(post *Post) bool {
 	return post.AuthorID == v.UserID ||
 		!v.muted[post.AuthorID] && !v.muted[post.ReplyTo.AuthorID] && !v.muted[post.Quote.AuthorID] &&
-			(v.words == nil || !v.words.Matches(post.Words()))
+			!v.words.Matches(post.Words())
 }
 
 // carries reports whether a post is in the feed where it was posted. Half a conversation is not: a

@@ -112,3 +112,31 @@ func erasedReader(t *testing.T, s site) {
 	assert.Empty(t, contract.Must(s.Unpushed(ctx, []id.ID{"gone"}))(t))
 	assert.Empty(t, contract.Must(s.Markers(ctx, "gone"))(t))
 }
+
+func relisted(t *testing.T, s site) {
+	ctx, tagged, deleted := t.Context(), s.draft("a"), s.draft("a")
+	tagged.Hashtags, deleted.Hashtags = []string{"tag"}, []string{"tag"}
+	post := s.publish(t, tagged)
+	s.publish(t, deleted)
+	require.NoError(t, s.DeletePost(ctx, deleted.ID, s.event()))
+	repost := page.Entry{Position: s.react(t, feed.Repost, tagged.ID, "b").Position, ID: tagged.ID}
+	service := feed.New(feed.Deps{Store: s, Changes: s.Store.(feed.Log), Now: time.Now})
+	channels := tagged.Channels()
+	// An earlier release listed nothing in channels.
+	lose := func(more ...feed.Place) {
+		require.NoError(t, s.SetActivity(ctx, append(more, feed.Place{Source: channels[0], Entry: post}, feed.Place{Source: channels[1], Entry: post}), false))
+	}
+	read := func() []page.Entry {
+		return contract.Must(s.Activity(ctx, append(channels, "a", "b"), feed.Span{Limit: 9}))(t)
+	}
+
+	lose()
+	require.NoError(t, service.Sweep(ctx))
+	assert.Equal(t, []page.Entry{repost, post, post, post}, read())
+
+	lose(feed.Place{Source: "a", Entry: post}, feed.Place{Source: "b", Entry: repost})
+	require.NoError(t, service.Sweep(ctx))
+	assert.Empty(t, read(), "the sweep goes through the posts only once")
+	require.NoError(t, service.Relist(ctx, func(int) {}))
+	assert.Equal(t, []page.Entry{repost, post, post, post}, read())
+}

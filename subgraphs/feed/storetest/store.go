@@ -34,6 +34,7 @@ func RunStore(t *testing.T, open func(*testing.T) Store) {
 		"the latest repost is found among the accounts":       latestReposts,
 		"activity can be repaired":                            repairedActivity,
 		"what is pulled or owed is unpushed":                  unpushed,
+		"lost activity is listed again":                       relisted,
 		"a marker only rises":                                 markers,
 		"erasing leaves the log's head":                       erasedReader,
 	})
