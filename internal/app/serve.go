@@ -63,7 +63,7 @@ func (a *App) takeCommands(ctx context.Context) (stop func(), err error) {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	var serving sync.WaitGroup
-	serving.Go(func() { control.Serve(ctx, socket, a.run) })
+	serving.Go(func() { control.Serve(ctx, socket, a.Run) })
 	return func() {
 		cancel()
 		serving.Wait()

@@ -31,11 +31,11 @@ func Do(ctx context.Context, cfg config.Config, options Options, task control.Ta
 	}
 	defer func() { err = errors.Join(err, a.Close()) }()
 	if task.QueueStatus || task.Partner != nil || task.OAuth != nil || task.Schema != nil || task.OnlyDataKey != nil {
-		return a.run(ctx, task, report) // These cause no work, and workers would change what the first shows.
+		return a.Run(ctx, task, report) // These cause no work, and workers would change what the first shows.
 	}
 	// A command may lack the settings for mail, and would then drop a live site's.
 	defer a.background(ctx, slices.DeleteFunc(slices.Clone(a.consumers), func(c events.Consumer) bool { return c.Name == users.Mailer }))()
-	if summary, err = a.run(ctx, task, report); err != nil {
+	if summary, err = a.Run(ctx, task, report); err != nil {
 		return "", err
 	}
 	return summary, a.finishWork(ctx, report)
@@ -65,7 +65,8 @@ func (a *App) finishWork(ctx context.Context, report control.Reporter) error {
 	return ctx.Err()
 }
 
-func (a *App) run(ctx context.Context, task control.Task, report control.Reporter) (string, error) {
+// Run does a command's task in this process.
+func (a *App) Run(ctx context.Context, task control.Task, report control.Reporter) (string, error) {
 	ctx = cache.Bypass(ctx)
 	switch {
 	case task.Import != nil:
@@ -89,6 +90,8 @@ func (a *App) run(ctx context.Context, task control.Task, report control.Reporte
 		return a.reencrypt(ctx, report)
 	case task.Job == "recount":
 		return a.recount(ctx, report)
+	case task.Job == "timelines":
+		return a.rebuildTimelines(ctx, report)
 	case task.Job == "reindex":
 		return "Rebuilt the search index.", a.services.search.Reindex(ctx, report.Stage("posts and accounts", 0))
 	default:

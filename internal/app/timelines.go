@@ -31,8 +31,3 @@ func (a *App) DropTimelines(ctx context.Context, advance func(int)) error {
 		after = accounts[len(accounts)-1]
 	}
 }
-
-// Run does a command's task in this process.
-func (a *App) Run(ctx context.Context, task control.Task, report control.Reporter) (string, error) {
-	return a.run(ctx, task, report)
-}
