@@ -1,9 +1,11 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/tidwall/gjson"
@@ -92,4 +94,38 @@ func TestAThreadOutlivesItsDeletedPosts(t *testing.T) {
 
 	author.Delete(post)
 	assert.JSONEq(t, `{"text": "an answer", "replyTo": null}`, readPost(reader, kept, "text replyTo { id }").Raw)
+}
+
+func TestEntitiesSliceTheTextInEachUnit(t *testing.T) {
+	t.Parallel()
+	site := testrig.Start(t)
+	author, sam := site.SignUp("author"), site.SignUp("sam")
+	const family = "👩\u200d👩\u200d👧"
+	text := family + " #cafe\u0301 @Sam @later 𠮷 https://example.org/a#part。#café ＠ｓａｍ"
+	post := author.Post(text)
+	reader := site.SignUp("later")
+
+	for unit, cut := range map[string]func(start, end int64) string{
+		"":                   func(start, end int64) string { return string(utf16.Decode(utf16.Encode([]rune(text))[start:end])) },
+		"(unit: UTF8)":       func(start, end int64) string { return text[start:end] },
+		"(unit: CODE_POINT)": func(start, end int64) string { return string([]rune(text)[start:end]) },
+	} {
+		var found []string
+		for _, e := range readPost(reader, post, "entities"+unit+" { kind start end value account { id } }").Get("entities").Array() {
+			found = append(found, e.Get("kind").Str+" "+cut(e.Get("start").Int(), e.Get("end").Int())+" "+cmp.Or(e.Get("account.id").Str, e.Get("value").Str))
+		}
+		assert.Equal(t, []string{
+			"HASHTAG #cafe\u0301 cafe\u0301", "MENTION @Sam " + sam.ID, "LINK https://example.org/a#part https://example.org/a#part",
+			"HASHTAG #café café", "MENTION ＠ｓａｍ " + sam.ID,
+		}, found, unit)
+	}
+	assert.JSONEq(t, `{"hashtags": ["cafe\u0301"], "mentions": [{"handle": "sam"}]}`, readPost(reader, post, "hashtags mentions { handle }").Raw)
+
+	sam.Do(testrig.ToAccount("block", reader.ID))
+	assert.Equal(t, []string{"HASHTAG", "LINK", "HASHTAG"}, testrig.Strings(readPost(reader, post, "entities { kind }").Get("entities.#.kind")))
+
+	author.Post(strings.Repeat("a", 999) + family)
+	for _, long := range []string{strings.Repeat("a", 1000) + family, strings.Repeat("👩\u200d", 1500) + "👧"} {
+		assert.Equal(t, "LIMIT_EXCEEDED text", author.Refused(testrig.CreatePost, postInput(vars{"text": long})))
+	}
 }

@@ -18,10 +18,10 @@ type watched struct {
 	id, media, parent, child, cursor string
 }
 
-func postWatched(t *testing.T, author, host *testrig.Client, visibility string) watched {
+func postWatched(t *testing.T, author, host *testrig.Client, visibility string, more ...vars) watched {
 	t.Helper()
-	w := watched{cursor: author.LiveCursor(), parent: author.Post("a parent"), media: author.Upload(testrig.Photo(t, 16, 16))}
-	w.id = author.Post("watched by @mentioned and @host", vars{"visibility": visibility, "replyToId": w.parent, "mediaIds": []string{w.media}})
+	w := watched{cursor: author.LiveCursor(), parent: author.Post("a parent for @host"), media: author.Upload(testrig.Photo(t, 16, 16))}
+	w.id = author.Post("watched by @mentioned and @host", append(more, vars{"visibility": visibility, "replyToId": w.parent, "mediaIds": []string{w.media}})...)
 	w.child = host.Post("a child", vars{"replyToId": w.id, "quoteId": w.id})
 	testrig.Until(t, "the post is indexed", func() bool { return slices.Contains(foundPosts(author, "watched"), w.id) })
 	return w
@@ -37,6 +37,8 @@ func (w watched) shownTo(viewer *testrig.Client) map[string]bool {
 		replies: post(id: %[3]q) { replies { edges { node { id } } } }
 		replyTo: post(id: %[4]q) { replyTo { id } }
 		quote: post(id: %[4]q) { quote { id } }
+		descendants: post(id: %[3]q) { descendants { edges { parentId node { id } } } }
+		ancestors: post(id: %[4]q) { ancestors { id } }
 		user(handle: "author") { posts { edges { node { id } } } }
 		searchPosts(query: "watched") { edges { node { id } } }
 	}`, w.id, w.media, w.parent, w.child))
@@ -67,6 +69,7 @@ func (w watched) assertAsIfAbsent(t *testing.T, viewer *testrig.Client) {
 	t.Helper()
 	for _, act := range []string{
 		`like(postId: $id)`, `unlike(postId: $id)`, `repost(postId: $id)`, `undoRepost(postId: $id)`, `deletePost(id: $id)`,
+		`vote(postId: $id, choices: [0])`, `editPost(input: {id: $id, text: "mine"})`,
 		`createPost(input: {text: "a reply", replyToId: $id})`, `createPost(input: {text: "a quote", quoteId: $id})`,
 	} {
 		mutation := `mutation($id: ID!) { ` + act + ` { __typename } }`
@@ -97,6 +100,71 @@ func TestEveryRouteAgreesOnWhoSeesAPost(t *testing.T) {
 			assert.Equal(t, "FORBIDDEN postId", mentioned.Refused(testrig.ToPost("repost", post.id)))
 		}
 	}
+}
+
+func TestEveryRouteFollowsAListAndAPrivateAccountAsTheyAreNow(t *testing.T) {
+	t.Parallel()
+	site := testrig.Start(t)
+	author, host, follower, friend := site.SignUp("author"), site.SignUp("host"), site.SignUp("follower"), site.SignUp("friend")
+	browser := site.Anonymous()
+	follower.Follow(author)
+
+	t.Run("a list", func(t *testing.T) {
+		list := author.Do(`mutation { createList(name: "close") { list { id } } }`).Get("createList.list.id").Str
+		change := func(verb string, member *testrig.Client) {
+			author.Do(fmt.Sprintf(`mutation { %s(listId: %q, userId: %q) { __typename } }`, verb, list, member.ID))
+		}
+		assert.Equal(t, "NOT_FOUND listId", host.Refused(testrig.CreatePost, postInput(vars{"text": "a", "visibility": "LIST", "listId": list})))
+		for _, half := range []vars{{"visibility": "LIST"}, {"listId": list}} {
+			assert.Equal(t, "BAD_USER_INPUT listId", author.Refused(testrig.CreatePost, postInput(vars{"text": "a"}, half)))
+		}
+		change("addToList", friend)
+		post := postWatched(t, author, host, "LIST", vars{"listId": list})
+		for viewer, want := range map[*testrig.Client]bool{author: true, host: true, friend: true, follower: false, browser: false} {
+			post.assertShown(t, viewer, want)
+		}
+		post.assertDelivered(t, site, follower, false)
+		post.assertAsIfAbsent(t, follower)
+		assert.JSONEq(t, `{"list": {"name": "close"}}`, readPost(author, post.id, "list { name }").Raw)
+		assert.JSONEq(t, `{"visibility": "LIST", "list": null}`, readPost(friend, post.id, "visibility list { id }").Raw)
+		assert.Equal(t, "FORBIDDEN postId", friend.Refused(testrig.ToPost("repost", post.id)))
+		url := readPost(friend, post.id, "media { best { url } }").Get("media.0.best.url").Str
+		assert.Contains(t, browser.Fetch(http.MethodGet, url, nil).Header.Get("Cache-Control"), "private")
+
+		change("removeFromList", friend)
+		change("addToList", follower)
+		post.assertShown(t, friend, false)
+		assert.Equal(t, http.StatusNotFound, browser.Fetch(http.MethodGet, url, nil).Status)
+		post.assertShown(t, follower, true)
+		post.assertDelivered(t, site, follower, true)
+
+		author.Do(`mutation($id: ID!) { deleteList(id: $id) { __typename } }`, vars{"id": list})
+		post.assertShown(t, follower, false)
+		assert.JSONEq(t, `{"list": null}`, readPost(author, post.id, "list { name }").Raw)
+	})
+
+	t.Run("a private account", func(t *testing.T) {
+		post := postWatched(t, author, host, "PUBLIC")
+		photo := func(c *testrig.Client) string {
+			return readPost(c, post.id, "media { best { url } }").Get("media.0.best.url").Str
+		}
+		public := photo(browser)
+
+		author.Do(updateProfile, postInput(vars{"private": true}))
+		whilePrivate := author.Post("for those I let in")
+		for viewer, want := range map[*testrig.Client]bool{author: true, host: true, follower: true, friend: false, browser: false} {
+			post.assertShown(t, viewer, want)
+		}
+		post.assertAsIfAbsent(t, friend)
+		assert.Equal(t, "FORBIDDEN postId", follower.Refused(testrig.ToPost("repost", post.id)))
+		assert.Equal(t, http.StatusNotFound, browser.Fetch(http.MethodGet, public, nil).Status)
+		assert.Contains(t, browser.Fetch(http.MethodGet, photo(follower), nil).Header.Get("Cache-Control"), "private")
+
+		author.Do(updateProfile, postInput(vars{"private": false}))
+		post.assertShown(t, browser, true)
+		assert.Equal(t, "null", readPost(friend, whilePrivate, "id").Raw)
+		assert.Equal(t, "FOLLOWERS", readPost(follower, whilePrivate, "visibility").Get("visibility").Str)
+	})
 }
 
 func TestABlockOrADeletionHidesAPostOnEveryRoute(t *testing.T) {

@@ -69,8 +69,3 @@ func (p *Poll) choose(indexes []int) (choices Choices, _ error) {
 	}
 	return choices, nil
 }
-
-// EraseVotes removes a closed account's votes, and with them its part in every count.
-func (s *Service) EraseVotes(ctx context.Context, account id.ID) error {
-	return s.deps.Store.EraseVotes(ctx, account)
-}

@@ -3,6 +3,7 @@ package storetest
 import (
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -19,6 +20,8 @@ func postLife(t *testing.T, s site) {
 	ctx, created, deleted := t.Context(), s.event(), s.event()
 	post := &feed.Post{
 		ID: s.ids.New(id.Post), AuthorID: "a", Text: "$where 東京 #Tea", Visibility: feed.Followers, Hashtags: []string{"Tea"},
+		ContentWarning: "$warning", Language: "pt-BR", ListID: "lst_1", ReplyRule: feed.FollowersReply,
+		Poll:       &feed.Poll{Options: []string{"$yes", "いいえ"}, Multiple: true, EndsAt: time.UnixMilli(1234).UTC()},
 		MentionIDs: []id.ID{"c", "b"}, MediaIDs: []id.ID{"med_2", "med_1"},
 		ReplyTo: feed.Reference{PostID: "pst_1", AuthorID: "d"}, Quote: feed.Reference{PostID: "pst_2", AuthorID: "e"},
 	}
@@ -32,6 +35,7 @@ func postLife(t *testing.T, s site) {
 	remains := contract.Must(s.Posts(ctx, []id.ID{post.ID}))(t)[0]
 	assert.Empty(t, remains.Hashtags)
 	post.Text, post.Hashtags, post.Deleted, post.Version = "", remains.Hashtags, true, 2
+	post.ContentWarning, post.Language, post.Poll = "", "", nil
 	assert.Equal(t, post, remains)
 	assert.Equal(t, map[id.ID]id.ID{"med_1": post.ID}, contract.Must(s.Attachments(ctx, []id.ID{"med_1", "med_3"}))(t))
 	assert.Equal(t, []events.Event{created.At(1), deleted.At(2)}, eventstest.Drain(t, s))
