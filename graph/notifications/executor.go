@@ -276,7 +276,7 @@ type Mutation {
 }
 
 # Query.node reaches this type without its hint, so the fields that change have their own.
-"A group: all likes of one post are one notification, and so are its reposts. Only its recipient sees it."
+"A group: all likes of one post are one notification, and so are its emoji, and its reposts. Only its recipient sees it."
 type Notification @key(fields: "id") @entityResolver(multi: true) @goModel(model: "tidings/subgraphs/notifications.Notification") @cacheControl(maxAge: 0, scope: PRIVATE) {
   "Opaque and globally unique. It stays the same as actors come and go."
   id: ID!
@@ -286,7 +286,7 @@ type Notification @key(fields: "id") @entityResolver(multi: true) @goModel(model
   actors(first: Int = 3): [User] @cacheControl(maxAge: 0, scope: PRIVATE)
   "How many actors there are to show. Only the latest 1,000 are looked at, so it is never higher."
   actorCount: Int! @cacheControl(maxAge: 0, scope: PRIVATE)
-  "The post that was liked or reposted, or the reply, quote or mentioning post. Null for FOLLOW, FOLLOW_REQUEST and FOLLOW_ACCEPTED."
+  "The post that was liked, reposted or given an emoji, or the reply, quote or mentioning post. Null for FOLLOW, FOLLOW_REQUEST and FOLLOW_ACCEPTED."
   post: Post @cacheControl(maxAge: 0, scope: PRIVATE)
   "Whether it has been marked as read since its latest actor came."
   read: Boolean! @cacheControl(maxAge: 0, scope: PRIVATE)
@@ -304,6 +304,8 @@ enum NotificationKind @goModel(model: "tidings/subgraphs/notifications.Kind") {
   FOLLOW_ACCEPTED
   "A post of the viewer's was liked."
   LIKE
+  "A post of the viewer's was given an emoji. ` + "`" + `Post.reactions` + "`" + ` has which."
+  REACTION
   "A post of the viewer's was reposted."
   REPOST
   "A post quotes one of the viewer's."

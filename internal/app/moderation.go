@@ -76,10 +76,17 @@ type reviewablePosts struct{ *feed.Service }
 
 func (r reviewablePosts) Review(ctx context.Context, ids []id.ID) (map[id.ID]*moderation.Post, error) {
 	stored, err := r.Read(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	earlier, err := r.EarlierWords(ctx, stored)
 	posts := make(map[id.ID]*moderation.Post, len(stored))
 	for _, p := range stored {
 		if !p.Deleted {
-			posts[p.ID] = &moderation.Post{ID: p.ID, AuthorID: p.AuthorID, Text: p.Text, MediaIDs: p.MediaIDs, TakenDown: p.TakenDown}
+			posts[p.ID] = &moderation.Post{
+				ID: p.ID, AuthorID: p.AuthorID, Text: p.Text, MediaIDs: p.MediaIDs, TakenDown: p.TakenDown,
+				ContentWarning: p.ContentWarning, PollOptions: p.PollOptions(), EarlierVersions: earlier[p.ID],
+			}
 		}
 	}
 	return posts, err

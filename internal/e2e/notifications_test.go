@@ -29,6 +29,10 @@ func TestEachActNotifiesOnceUntilItIsUndone(t *testing.T) {
 	reader.Follow(author, author)
 	reader.Do(testrig.ToPost("like", post))
 	reader.Do(testrig.ToPost("repost", post))
+	emoji := func(verb string) {
+		reader.Do(`mutation($id: ID!) { a: `+verb+`(postId: $id, emoji: "🎉") { post { id } } b: `+verb+`(postId: $id, emoji: "👀") { post { id } } }`, vars{"id": post})
+	}
+	emoji("react")
 	reply := reader.Post("a reply to @author", vars{"replyToId": post})
 	reader.Post("a quote", vars{"quoteId": post})
 	reader.Post("a mention of @author")
@@ -38,12 +42,13 @@ func TestEachActNotifiesOnceUntilItIsUndone(t *testing.T) {
 	site.Settle()
 
 	lines := inbox(author)
-	assert.ElementsMatch(t, []string{"LIKE fan reader", "FOLLOW reader", "REPOST reader", "REPLY reader", "QUOTE reader", "MENTION reader"}, lines)
+	assert.ElementsMatch(t, []string{"LIKE fan reader", "FOLLOW reader", "REACTION reader", "REPOST reader", "REPLY reader", "QUOTE reader", "MENTION reader"}, lines)
 	assert.Equal(t, "LIKE fan reader", lines[0])
 	assert.Len(t, listed(author, `notifications(%s) %s`), len(lines))
 
 	reader.Do(testrig.ToAccount("unfollow", author.ID))
 	reader.Do(testrig.ToPost("undoRepost", post))
+	emoji("unreact")
 	reader.Delete(reply)
 	author.Do(testrig.ToAccount("block", fan.ID))
 	site.Settle()

@@ -20,11 +20,15 @@ const (
 	FollowRequest  Kind = "FOLLOW_REQUEST"
 	FollowAccepted Kind = "FOLLOW_ACCEPTED"
 	Like           Kind = "LIKE"
+	Reaction       Kind = "REACTION"
 	Repost         Kind = "REPOST"
 	Quote          Kind = "QUOTE"
 	Reply          Kind = "REPLY"
 	Mention        Kind = "MENTION"
 )
+
+// Grouped reports whether one notification of the kind can have several actors.
+func (k Kind) Grouped() bool { return k == Like || k == Reaction || k == Repost }
 
 // Notification is a group of acts as its recipient sees it.
 type Notification struct {

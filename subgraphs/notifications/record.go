@@ -25,6 +25,9 @@ func (s *Service) Consumers() []events.Consumer {
 			events.On(func(ctx context.Context, event events.Event, like events.LikeChanged) error {
 				return s.reactionChanged(ctx, event, Like, events.Reaction(like))
 			}),
+			events.On(func(ctx context.Context, event events.Event, emoji events.EmojiChanged) error {
+				return s.reactionChanged(ctx, event, Reaction, events.Reaction(emoji))
+			}),
 			events.On(func(ctx context.Context, event events.Event, repost events.RepostChanged) error {
 				return s.reactionChanged(ctx, event, Repost, events.Reaction(repost))
 			}),

@@ -75,15 +75,3 @@ func (s *Service) FollowersOf(ctx context.Context, query page.Query) ([]page.Ent
 	}
 	return lists[0], nil
 }
-
-// Audience returns up to limit of an account's followers, whoever is asking.
-func (s *Service) Audience(ctx context.Context, account id.ID, limit int) ([]id.ID, error) {
-	followers, err := s.FollowersOf(ctx, page.Query{Owner: account, Limit: limit})
-	return page.IDs(followers), err
-}
-
-// Followees returns every account that the user follows, and a version that rises whenever they change.
-func (s *Service) Followees(ctx context.Context, user id.ID) ([]id.ID, int64, error) {
-	interests, err := s.Interests(ctx, user)
-	return interests.Followees, interests.Version, err
-}

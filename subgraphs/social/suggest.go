@@ -37,10 +37,11 @@ type Suggestion struct {
 // Suggest returns up to limit accounts: those that follow the viewer, then those that most of the
 // viewer's followees follow, then the most followed.
 func (s *Service) Suggest(ctx context.Context, viewer auth.Viewer, limit int) ([]*Suggestion, error) {
-	followers, err := s.Audience(ctx, viewer.UserID, sampledEdges)
+	latest, err := s.FollowersOf(ctx, page.Query{Owner: viewer.UserID, Limit: sampledEdges})
 	if err != nil {
 		return nil, err
 	}
+	followers := page.IDs(latest)
 	nearby, err := s.secondDegree(ctx, viewer.UserID)
 	if err != nil {
 		return nil, err

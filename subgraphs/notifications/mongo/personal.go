@@ -29,7 +29,7 @@ func (s *Store) EraseAccount(ctx context.Context, account id.ID, limit int) (mor
 		a := notifications.Act(stored)
 		key := lineKey(a) + "/" + string(a.ActorID)
 		keys = append(keys, key)
-		if a.RecipientID != account && (a.Kind == notifications.Like || a.Kind == notifications.Repost) {
+		if a.RecipientID != account && a.Kind.Grouped() {
 			shared = append(shared, a)
 			undone = append(undone, mongodb.Update{Filter: bson.M{"_id": key, "recipient": a.RecipientID}, Change: bson.M{"$set": bson.M{"active": false}}})
 		} else {
