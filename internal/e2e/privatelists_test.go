@@ -1,13 +1,20 @@
 package e2e
 
 import (
+	"archive/zip"
+	"bytes"
 	"fmt"
+	"io/fs"
+	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
+	"tidings/internal/contract"
+	"tidings/internal/id"
 	"tidings/internal/testrig"
 )
 
@@ -75,6 +82,24 @@ func TestPrivateLists(t *testing.T) {
 		assert.Equal(t, []string{ann.ID}, members(friends))
 	})
 
+	t.Run("lists are exported, and erased with their owner or member", func(t *testing.T) {
+		leaver, name, key := site.SignUp("leaver"), word(), word()
+		own := leaver.Do(creating, vars{"name": name, "key": key}).Get("createList.list.id").Str
+		leaver.Do(change("addToList", own, ann))
+		owner.Do(change("addToList", friends, leaver))
+		file := site.Anonymous().Fetch(http.MethodGet, exportLink(leaver), nil).Body
+		archive := contract.Must(zip.NewReader(bytes.NewReader(file), int64(len(file))))(t)
+		exported := gjson.ParseBytes(contract.Must(fs.ReadFile(archive, "lists.json"))(t))
+		assert.JSONEq(t, `[["`+name+`", ["ann"]]]`, exported.Get("#.[name,members.#.handle]").Raw)
+
+		require.Len(t, site.Search(name, key), 2)
+		leaver.Do(deleteAccount, vars{"password": testrig.Password})
+		assert.Equal(t, []string{ann.ID}, members(friends))
+		awaitErasure(t, site, name, key, id.ID(own).Key(), id.ID(leaver.ID).Key())
+		owner = site.SignIn("owner", testrig.Password) // The clock has moved on.
+		assert.EqualValues(t, 1, owner.Do(read, vars{"id": friends}).Get("list.memberCount").Int())
+	})
+
 	t.Run("limits", func(t *testing.T) {
 		assert.Equal(t, "BAD_USER_INPUT name", owner.Refused(creating, vars{"name": " \n"}))
 		assert.Equal(t, "LIMIT_EXCEEDED name", owner.Refused(creating, vars{"name": strings.Repeat("é", 101)}))
@@ -90,5 +115,13 @@ func TestPrivateLists(t *testing.T) {
 		}
 		assert.Equal(t, "null", owner.Do(read, vars{"id": work}).Get("list").Raw)
 		assert.NotEmpty(t, create("Room again", ""))
+	})
+
+	t.Run("the subgraph resolves a list only for its owner", func(t *testing.T) {
+		const entity = `query($id: ID!) { _entities(representations: [{__typename: "List", id: $id}]) { ... on List { name } } }`
+		member := site.SignIn("ann", testrig.Password)
+		site.Restart("--roles", "social")
+		assert.JSONEq(t, `[{"name": "Close friends"}]`, owner.Do(entity, vars{"id": friends}).Get("_entities").Raw)
+		assert.JSONEq(t, `[null]`, member.Do(entity, vars{"id": friends}).Get("_entities").Raw)
 	})
 }
