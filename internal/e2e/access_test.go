@@ -40,7 +40,7 @@ func newAccessWorld(t *testing.T) accessWorld {
 	for _, c := range callers {
 		c.Follow(herald)
 	}
-	follower, blocked, enemy := callers["follower"], callers["blocked"], site.SignUp("enemy")
+	follower, blocked, enemy := callers["follower"], callers["blocked"], site.SignUp("secret_enemy")
 	follower.Follow(owner)
 	blocked.Follow(owner)
 	enemy.Do(updateProfile, vars{"input": vars{"bio": "a secret enemy"}})
@@ -49,8 +49,20 @@ func newAccessWorld(t *testing.T) accessWorld {
 	owner.Do(`mutation { setResumeState(state: "secret") { sessionId } }`)
 	photo, cursor := owner.Upload(testrig.Photo(t, 8, 8)), owner.LiveCursor()
 	owner.Do(`mutation($id: ID!) { updateMedia(input: {id: $id, altText: "secret"}) { __typename } }`, vars{"id": photo})
-	post := owner.Post("secret words, @blocked", vars{"visibility": "FOLLOWERS", "mediaIds": []string{photo}})
+	post := owner.Post("secret words, @blocked #tag", vars{"visibility": "FOLLOWERS", "mediaIds": []string{photo}})
 	follower.Do(testrig.ToPost("like", post))
+	ballot := owner.Post("a poll", vars{"visibility": "FOLLOWERS", "poll": vars{"options": []string{"a", "b"}}})
+	list := owner.Do(`mutation { createList(name: "secret") { list { id } } }`).Get("createList.list.id").Str
+	hermit := site.SignUp("hermit")
+	hermit.Post("a secret, once the account is private #tag")
+	hermit.Do(updateProfile, vars{"input": vars{"bio": "a secret hermit", "private": true}})
+	follower.Post("a secret for @owner", vars{"visibility": "MENTIONED"})
+	for _, mutation := range []string{
+		`bookmark(postId: "` + post + `")`, `addToList(listId: "` + list + `", userId: "` + follower.ID + `")`,
+		`follow(userId: "` + hermit.ID + `")`, `mute(userId: "` + hermit.ID + `")`, `muteWord(word: "secretary")`, `followTag(tag: "secret")`,
+	} {
+		act(owner, "%s", mutation)
+	}
 	site.Settle()
 	herald.Post("the end")
 	site.Settle()
@@ -60,6 +72,7 @@ func newAccessWorld(t *testing.T) accessWorld {
 	var things []string
 	for name, value := range map[string]string{
 		"OWNER": owner.ID, "HERALD": herald.ID, "POST": post, "PHOTO": photo, "LOOSE": owner.Upload(testrig.Photo(t, 8, 8)),
+		"BALLOT": ballot, "LIST": list, "EDGE": owner.Do(`{ homeFeed { edges { cursor } } }`).Get("homeFeed.edges.0.cursor").Str,
 		"CURSOR": cursor, "SESSION": sessionOf(owner), "PASSWORD": testrig.Password,
 		"NOTICE":    owner.Do(`{ notifications(first: 1) { edges { node { id } } } }`).Get("notifications.edges.0.node.id").Str,
 		"REPORT":    follower.Do(`mutation($id: ID!) { r: reportPost(postId: $id, reason: SPAM) { reportId } }`, vars{"id": post}).Get("r.reportId").Str,
