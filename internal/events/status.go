@@ -12,9 +12,9 @@ const listedDeadLetters = 100
 // provided that nothing else is writing.
 func Backlog(ctx context.Context, queue Queue, outboxes ...Outbox) (int, error) {
 	// Work moves from outbox to queue, and a handler may put more in an outbox, so one pass can
-	// miss it. No handler's event causes a further one, so two passes cannot.
+	// miss it. A chain of such events would have to move on between every two looks to escape three.
 	backlog := 0
-	for pass := 0; pass < 2 && backlog == 0; pass++ {
+	for pass := 0; pass < 3 && backlog == 0; pass++ {
 		for _, outbox := range outboxes {
 			unsent, err := outbox.Depth(ctx)
 			if err != nil {
