@@ -2,8 +2,8 @@ package markup_test
 
 import (
 	"encoding/json"
+	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -26,7 +26,7 @@ func TestAgreementWithTwitterText(t *testing.T) {
 	if dir == "" {
 		t.Skip("set TIDINGS_TESTDATA to a folder that holds text/twitter_text_extract.json")
 	}
-	file, err := os.ReadFile(filepath.Join(dir, "text", "twitter_text_extract.json"))
+	file, err := fs.ReadFile(os.DirFS(dir), "text/twitter_text_extract.json")
 	require.NoError(t, err)
 	var groups map[string][]struct {
 		Description, Text string
