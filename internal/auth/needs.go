@@ -20,15 +20,16 @@ func FieldNeed(kind, field string) Need {
 	}
 	switch kind + " " + field {
 	case "query me", "query user", "query post", "query media", "query node", "query suggestedUsers", "query signUps", "subscription mediaProgress",
-		"query profileFeed", "query tagFeed", "query publicFeed":
+		"query profileFeed", "query tagFeed", "query publicFeed", "subscription tagFeedEvents", "subscription postEvents":
 		return Need{field, ScopeRead, false}
 	case "query searchPosts", "query searchUsers":
 		return Need{field, PartnerScopes, false}
-	case "query homeFeed", "query blockedUsers", "subscription homeFeedEvents", "query listFeed", "query bookmarks",
+	case "query homeFeed", "query blockedUsers", "subscription homeFeedEvents", "query listFeed", "subscription listFeedEvents", "query bookmarks",
 		"query followRequests", "query sentFollowRequests", "query mutedUsers", "query followedTags", "query mutedWords",
 		"query lists", "query list", "query exportAccounts":
 		return Need{field, ScopeRead, true}
-	case "query notifications", "mutation markNotificationsRead":
+	case "query notifications", "mutation markNotificationsRead", "subscription notificationEvents",
+		"query notificationPreferences", "mutation setNotificationPreference":
 		return Need{field, ScopeNotifications, true}
 	case "mutation createPost", "mutation deletePost", "mutation like", "mutation unlike", "mutation repost", "mutation undoRepost",
 		"mutation editPost", "mutation vote", "mutation react", "mutation unreact", "mutation bookmark", "mutation unbookmark",
