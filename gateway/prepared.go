@@ -82,6 +82,12 @@ func (p *prepared) Subscribe(ctx context.Context, emit func(execute.Event) error
 	return p.executor.Subscribe(ctx, p.plan, p.variables, emit)
 }
 
+func (p *prepared) Resumes() bool { return p.plan.Resumption != nil }
+
+func (p *prepared) Resume(ctx context.Context, after string, emit func(execute.Event, string) error) error {
+	return p.executor.Resume(ctx, p.plan, p.variables, after, emit)
+}
+
 func (p *prepared) Incremental() bool { return p.plan.Incremental() }
 
 func (p *prepared) ExecuteIncrementally(ctx context.Context, emit func(execute.Event) error) error {

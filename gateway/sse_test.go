@@ -25,7 +25,11 @@ type eventStream struct {
 
 // listen returns once the headers have come.
 func (s *shop) listen(query string, headers ...string) eventStream {
-	response := s.send(http.MethodPost, "/", requestBody(query, ""), append(headers, "Accept", "text/event-stream")...)
+	return s.open(requestBody(query, ""), headers...)
+}
+
+func (s *shop) open(request string, headers ...string) eventStream {
+	response := s.send(http.MethodPost, "/", request, append(headers, "Accept", "text/event-stream")...)
 	s.t.Cleanup(func() { _ = response.Body.Close() })
 	require.Equal(s.t, http.StatusOK, response.StatusCode)
 	return eventStream{s.t, response.Header, response.Body, bufio.NewReader(response.Body)}
@@ -40,7 +44,9 @@ func (e eventStream) event() string {
 			break
 		}
 		require.NoError(e.t, err)
-		event = strings.TrimPrefix(event+line, ":\n\n")
+		if event += line; line == "\n" && !strings.HasPrefix(event, "event:") {
+			event = "" // It opened the stream, or kept it alive.
+		}
 	}
 	return event
 }

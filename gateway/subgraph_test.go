@@ -110,6 +110,11 @@ func (s *service) respond(r gateway.Request, root object) []byte {
 	decoder.UseNumber()
 	_ = decoder.Decode(&e.variables)
 	op := doc.Operations[0]
+	for _, v := range op.VariableDefinitions {
+		if _, given := e.variables[v.Variable]; !given && v.DefaultValue != nil && e.variables != nil {
+			e.variables[v.Variable], _ = v.DefaultValue.Value(nil)
+		}
+	}
 	def := map[ast.Operation]*ast.Definition{ast.Query: s.schema.Query, ast.Mutation: s.schema.Mutation, ast.Subscription: s.schema.Subscription}[op.Operation]
 	data := e.object(def, root, op.SelectionSet, nil, "")
 	body, _ := json.Marshal(map[string]any{"data": data, "errors": e.errors})

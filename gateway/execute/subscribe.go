@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"tidings/gateway/internal/jsontree"
 	"tidings/gateway/internal/wire"
@@ -21,6 +22,15 @@ type Event func(dst []byte) []byte
 // the subgraph completes the stream. Otherwise the error is ctx's, emit's, or
 // holds the wire.Errors to show to the client.
 func (e *Executor) Subscribe(ctx context.Context, p *plan.Plan, variables *jsontree.Value, emit func(Event) error) error {
+	return e.Resume(ctx, p, variables, "", func(event Event, _ string) error { return emit(event) })
+}
+
+// Resume is Subscribe with each event's cursor, which is "" unless the plan has a
+// Resumption. If it has, a cursor other than "" replaces the operation's "after".
+func (e *Executor) Resume(ctx context.Context, p *plan.Plan, variables *jsontree.Value, after string, emit func(event Event, cursor string) error) error {
+	if p.Resumption != nil && after != "" {
+		p, variables = p.Resumption.Plan, withText(variables, p.Resumption.Variable, after)
+	}
 	stream := e.newRun(p, variables).prepare(0)
 	first := true
 	for body, err := range e.Subgraphs[stream.fetch.Subgraph].Subscribe(ctx, stream.request) {
@@ -37,6 +47,8 @@ func (e *Executor) Subscribe(ctx context.Context, p *plan.Plan, variables *jsont
 		switch _, refused := errors.AsType[wire.Errors](err); {
 		case ctx.Err() != nil:
 			return ctx.Err()
+		case r.interrupted():
+			return fmt.Errorf("%w: %w", ErrBroken, r.errors)
 		case refused, err == nil && first && event.data.IsNull():
 			return r.errors
 		case err != nil:
@@ -49,9 +61,37 @@ func (e *Executor) Subscribe(ctx context.Context, p *plan.Plan, variables *jsont
 		if r.fetchAll(ctx); ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err := emit(r.respond); err != nil {
+		if r.interrupted() {
+			return fmt.Errorf("%w: %w", ErrBroken, r.errors)
+		}
+		if err := emit(r.respond, r.cursor()); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
+}
+
+// interrupted reports whether an outage has left a hole in an event that can be asked for again.
+func (r *run) interrupted() bool {
+	return r.plan.Resumption != nil && r.errors.Has(wire.Unavailable)
+}
+
+func (r *run) cursor() string {
+	if r.plan.Resumption == nil {
+		return ""
+	}
+	value := &r.data
+	for _, key := range r.plan.Resumption.Cursor {
+		value = value.Get(key)
+	}
+	return value.Text()
+}
+
+// withText returns the variables with one more, which hides any other of its name.
+func withText(variables *jsontree.Value, name, text string) *jsontree.Value {
+	added := &jsontree.Value{Kind: jsontree.String, Key: name, Raw: string(jsontree.AppendString(nil, strings.ToValidUTF8(text, "\uFFFD")))}
+	if variables.Is(jsontree.Object) {
+		added.Next = variables.First
+	}
+	return &jsontree.Value{Kind: jsontree.Object, First: added}
 }

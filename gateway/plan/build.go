@@ -36,7 +36,7 @@ func Build(graph *supergraph.Graph, op *operation.Operation, variant operation.V
 	if err != nil {
 		return nil, err
 	}
-	whole, err := newPlanner(graph, op).plan(fields, nil)
+	whole, err := planWhole(graph, op, fields)
 	if err != nil {
 		return nil, err
 	}

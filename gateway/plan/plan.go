@@ -25,6 +25,8 @@ type Plan struct {
 	Split *Plan
 	// First is set in a Split plan, and is the part whose shape is Response.
 	First *Part
+	// Resumption is set for a subscription that can start from a cursor.
+	Resumption *Resumption
 }
 
 // Part is a piece of a response that is sent by itself, once for each object

@@ -126,7 +126,10 @@ func TestSlowReadersAreDropped(t *testing.T) {
 func TestAnIdleEventStreamIsKeptAlive(t *testing.T) {
 	server, _ := serve(t, transport.Timing{Init: never, Write: never, KeepAlive: soon}, false)
 	lines := get(t, server, "text/event-stream")
-	for _, want := range []string{":\n", "\n", ":\n", "\n", ":\n"} {
+	opening, err := lines.ReadString('\n')
+	require.NoError(t, err)
+	assert.Regexp(t, `^retry: [12]\d{3}\n$`, opening)
+	for _, want := range []string{"\n", ":\n", "\n", ":\n", "\n", ":\n"} {
 		line, err := lines.ReadString('\n')
 		require.NoError(t, err)
 		assert.Equal(t, want, line)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"tidings/gateway/execute"
 	"tidings/gateway/internal/wire"
 )
 
@@ -44,7 +43,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, accept accepted)
 	case refusal != nil:
 		return refusal
 	case invalid != nil && accept.single == "" && accept.events:
-		return s.serveEvents(ctx, w, func(context.Context, func(execute.Event) error) error { return invalid })
+		return s.serveEvents(ctx, w, r, func(context.Context, string, emitter) error { return invalid })
 	case invalid != nil:
 		reject(w, cmp.Or(accept.single, mediaJSON), invalid)
 	case op.Kind() == ast.Mutation && r.Method == http.MethodGet:
@@ -55,7 +54,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, accept accepted)
 	case op.Kind() != ast.Subscription && accept.parts && (incremental(op) || accept.single == ""):
 		s.serveParts(ctx, paced{w, s.config.Timing.Write}, r, op)
 	case accept.events && (op.Kind() == ast.Subscription || incremental(op) || accept.single == ""):
-		return s.serveEvents(ctx, w, func(ctx context.Context, emit func(execute.Event) error) error { return run(ctx, op, emit) })
+		return s.serveEvents(ctx, w, r, func(ctx context.Context, after string, emit emitter) error { return Run(ctx, op, after, emit) })
 	default:
 		_ = s.send("", func(dst []byte) []byte { return op.Execute(ctx, dst) }, "", func(body []byte) error {
 			if !revalidate(ctx, w, r, op, body) {

@@ -28,6 +28,14 @@ type Deferrable interface {
 	ExecuteIncrementally(ctx context.Context, emit func(execute.Event) error) error
 }
 
+// Resumable is an Operation that may be a subscription whose field has an
+// "after" argument, and whose events have a "cursor" field.
+type Resumable interface {
+	Resumes() bool
+	// Resume behaves as execute.Executor's does.
+	Resume(ctx context.Context, after string, emit func(event execute.Event, cursor string) error) error
+}
+
 // Cacheable is an Operation that knows its Cache-Control and Vary headers.
 type Cacheable interface {
 	Caching(ctx context.Context) (control, vary string)
@@ -79,6 +87,22 @@ func (s *Server) vet(ctx context.Context, r request, header http.Header) (Operat
 func incremental(op Operation) bool {
 	deferrable, ok := op.(Deferrable)
 	return ok && deferrable.Incremental()
+}
+
+// Resumes reports whether an operation can start from a cursor.
+func Resumes(op Operation) bool {
+	resumable, ok := op.(Resumable)
+	return ok && resumable.Resumes()
+}
+
+// Run emits every payload of an operation of any kind. One that Resumes starts
+// after the given cursor, or as its document says if that is "", and gives each
+// event's cursor. For any other the cursors are "".
+func Run(ctx context.Context, op Operation, after string, emit func(event execute.Event, cursor string) error) error {
+	if Resumes(op) {
+		return op.(Resumable).Resume(ctx, after, emit)
+	}
+	return run(ctx, op, func(event execute.Event) error { return emit(event, "") })
 }
 
 // run emits every payload of an operation of any kind.

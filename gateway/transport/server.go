@@ -20,7 +20,7 @@ const (
 	maxPooledBytes  = 256 << 10
 )
 
-// Config is what a Server needs. Resolve, Charge and Hold may be nil.
+// Config is what a Server needs. Resolve, Charge, Hold and Frugal may be nil.
 type Config struct {
 	// The errors of Resolve and Prepare are shown to the client if they are wire.Errors.
 	Resolve func(context.Context, Document) (Document, error)
@@ -32,6 +32,7 @@ type Config struct {
 	Charge  func(context.Context, Operation, Document, http.Header) error
 	Logger  *slog.Logger
 	Timing  Timing
+	Frugal  func(context.Context) bool
 }
 
 // Timing has the deadlines that rid the server of slow and vanished clients.
@@ -42,6 +43,8 @@ type Timing struct {
 	Write time.Duration
 	// KeepAlive is the time between pings, or between comments on an SSE stream.
 	KeepAlive time.Duration
+	// FrugalKeepAlive is that time for a caller whom Config.Frugal picks.
+	FrugalKeepAlive time.Duration
 }
 
 // Server serves GraphQL on whatever path it is mounted at.
@@ -54,6 +57,8 @@ type Server struct {
 	closing  context.Context
 	shutDown context.CancelFunc
 	streams  sync.WaitGroup
+	open     int
+	spread   time.Duration // over which streams end; set before closing is cancelled
 }
 
 // NewServer returns a Server, which must be closed.
@@ -72,25 +77,6 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// Close ends the open streams, waits for them, and refuses new ones.
-func (s *Server) Close() {
-	s.mu.Lock()
-	s.shutDown()
-	s.mu.Unlock()
-	s.streams.Wait()
-}
-
-// startStream counts a stream, which must call s.streams.Done when it ends.
-func (s *Server) startStream() *Refusal {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.closing.Err() != nil {
-		return &Refusal{Status: http.StatusServiceUnavailable, Code: wire.Unavailable, Message: "The server is shutting down."}
-	}
-	s.streams.Add(1)
-	return nil
-}
-
 // send builds a message in a pooled buffer, which it holds only while it
 // writes, so that an idle stream holds none.
 func (s *Server) send(prefix string, body execute.Event, suffix string, write func([]byte) error) error {
@@ -101,21 +87,4 @@ func (s *Server) send(prefix string, body execute.Event, suffix string, write fu
 		s.buffers.Put(buffer)
 	}
 	return err
-}
-
-// every calls tick at intervals, with no goroutine in between, until ctx ends.
-func every(ctx context.Context, interval time.Duration, tick func()) {
-	var mu sync.Mutex
-	var timer *time.Timer
-	mu.Lock()
-	defer mu.Unlock()
-	timer = time.AfterFunc(interval, func() {
-		tick()
-		mu.Lock()
-		defer mu.Unlock()
-		if ctx.Err() == nil {
-			timer.Reset(interval)
-		}
-	})
-	context.AfterFunc(ctx, func() { timer.Stop() })
 }

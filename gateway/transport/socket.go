@@ -16,6 +16,9 @@ import (
 // maxReasonBytes is what a close frame has room for.
 const maxReasonBytes = 123
 
+// leavePatience is how long a socket that is sent away may take to answer its queries and mutations.
+const leavePatience = 3 * time.Second
+
 // A socket is one graphql-transport-ws connection. It has no queue: whoever has
 // a message writes it, so a slow client slows only its own operations.
 type socket struct {
@@ -26,6 +29,9 @@ type socket struct {
 
 	operationsMu sync.Mutex
 	operations   map[string]context.CancelFunc
+
+	answering sync.RWMutex // shared by the queries and mutations that are running
+	left      bool
 }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
@@ -33,7 +39,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 		refuse(w, mediaJSON, refusal)
 		return
 	}
-	defer s.streams.Done()
+	defer s.endStream()
 	// Any origin may connect: callers prove themselves by token, never by cookie.
 	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{wire.Subprotocol}, InsecureSkipVerify: true})
 	if err != nil {
@@ -49,7 +55,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 		k.close(wire.CloseBadSubprotocol, "The subprotocol must be "+wire.Subprotocol)
 		return
 	}
-	defer context.AfterFunc(s.closing, func() { k.close(websocket.StatusGoingAway, "The server is shutting down") })()
+	defer s.onClose(ctx, func() { k.leave(websocket.StatusGoingAway, "The server is shutting down") })()
 
 	admitted := k.handshake(ctx, r)
 	if admitted == nil {
@@ -60,7 +66,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 			k.close(wire.CloseForbidden, context.Cause(admitted).Error())
 		}
 	})()
-	every(ctx, s.config.Timing.KeepAlive, func() { k.ping(ctx) })
+	s.keepAlive(admitted, func() { k.ping(ctx) })
 	k.serve(ctx, admitted)
 }
 
@@ -167,6 +173,16 @@ func (k *socket) ping(ctx context.Context) {
 	if k.conn.Ping(ctx) != nil {
 		k.drop()
 	}
+}
+
+// leave is close for a client that should come back. It would send its
+// unanswered mutations again, so those that have begun finish, and no more begin.
+func (k *socket) leave(code websocket.StatusCode, reason string) {
+	defer time.AfterFunc(leavePatience, func() { k.close(code, reason) }).Stop()
+	k.answering.Lock()
+	k.left = true
+	k.answering.Unlock()
+	k.close(code, reason)
 }
 
 // close says why, and waits a few seconds at most for the client to agree.

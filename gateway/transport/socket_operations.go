@@ -6,6 +6,9 @@ import (
 	"net/http"
 	"runtime/debug"
 
+	"github.com/coder/websocket"
+	"github.com/vektah/gqlparser/v2/ast"
+
 	"tidings/gateway/execute"
 	"tidings/gateway/internal/jsontree"
 	"tidings/gateway/internal/wire"
@@ -40,31 +43,47 @@ func (k *socket) start(connection, admitted context.Context, message wire.Messag
 	k.workers.Go(func() {
 		defer cancel()
 		defer context.AfterFunc(connection, cancel)() // in case Admit's context is not the connection's child
-		err := k.operate(ctx, message.ID, request)
-		if k.release(ctx, message.ID) {
-			k.end(ctx, message.ID, err)
-		}
+		k.operate(ctx, message.ID, request)
 	})
 }
 
-func (k *socket) operate(ctx context.Context, id string, r request) (err error) {
+func (k *socket) operate(ctx context.Context, id string, r request) {
+	finish := func(err error) {
+		if k.release(ctx, id) {
+			k.end(ctx, id, err)
+		}
+	}
 	defer func() {
 		if cause := recover(); cause != nil {
 			k.config.Logger.ErrorContext(ctx, "operation panicked", "panic", cause, "stack", string(debug.Stack()))
-			err = wire.Errorf(wire.Internal, "Internal error.")
+			finish(wire.Errorf(wire.Internal, "Internal error."))
 		}
 	}()
 	op, invalid, refusal := k.prepare(ctx, r, http.Header{})
-	if refusal != nil {
-		return refusal.errors()
-	}
-	if invalid != nil {
-		return invalid
+	switch {
+	case refusal != nil:
+		finish(refusal.errors())
+		return
+	case invalid != nil:
+		finish(invalid)
+		return
+	case op.Kind() != ast.Subscription:
+		k.answering.RLock()
+		defer k.answering.RUnlock()
+		if k.left {
+			return
+		}
 	}
 	prefix := string(envelope(id, wire.MessageNext)) + `,"payload":`
-	return run(ctx, op, func(event execute.Event) error {
+	err := run(ctx, op, func(event execute.Event) error {
 		return k.send(prefix, event, "}", func(message []byte) error { return k.write(ctx, message) })
 	})
+	// Clients take an error message to be final, and subscribe again only after a close.
+	if broken, ok := errors.AsType[wire.Errors](err); ok && errors.Is(err, execute.ErrBroken) && Resumes(op) {
+		k.leave(websocket.StatusTryAgainLater, broken.Error())
+		return
+	}
+	finish(err)
 }
 
 // stop ends an operation that the client has completed.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
@@ -60,6 +61,14 @@ func (e Errors) Error() string {
 		return "no errors"
 	}
 	return e[0].Message
+}
+
+// Has reports whether any of the errors has the given extensions.code.
+func (e Errors) Has(code string) bool {
+	return slices.ContainsFunc(e, func(err Error) bool {
+		extensions, _ := jsontree.Parse(err.Extensions)
+		return extensions.Get("code").Text() == code
+	})
 }
 
 // AppendTo appends the errors as a JSON array.
