@@ -41,7 +41,11 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 	defer s.endStream()
 	// Any origin may connect: callers prove themselves by token, never by cookie.
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{wire.Subprotocol}, InsecureSkipVerify: true})
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{
+		Subprotocols: []string{wire.Subprotocol}, InsecureSkipVerify: true,
+		// Context takeover would save more, and keep a compressor of a megabyte for each socket.
+		CompressionMode: websocket.CompressionNoContextTakeover, CompressionThreshold: minCompressedBytes,
+	})
 	if err != nil {
 		return // Accept has answered.
 	}
@@ -66,7 +70,9 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 			k.close(wire.CloseForbidden, context.Cause(admitted).Error())
 		}
 	})()
-	s.keepAlive(admitted, func() { k.ping(ctx) })
+	pinged, stop := context.WithCancel(admitted)
+	defer stop()
+	s.keepAlive(pinged, func() { k.ping(ctx) })
 	k.serve(ctx, admitted)
 }
 

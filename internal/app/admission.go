@@ -82,6 +82,18 @@ func (a *App) sustain(ctx context.Context) context.Context {
 	return ctx
 }
 
+// frugal reports whether a stream's device is on a slow or metered link, as its login session now says.
+func (a *App) frugal(ctx context.Context) bool {
+	var session device.Device
+	if viewer := auth.From(ctx); viewer.SessionID != "" {
+		// A keep-alive is waiting, and does no harm if the answer is wrong.
+		ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+		defer cancel()
+		session, _ = a.services.users.Device(ctx, viewer)
+	}
+	return device.From(ctx).Over(session).Frugal()
+}
+
 // admitted is admit for the routes that the gateway does not serve. So a subgraph checks the token
 // itself, and takes nobody's word for who the viewer is.
 func (a *App) admitted(next http.Handler) http.Handler {

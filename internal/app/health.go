@@ -45,6 +45,21 @@ func (h readiness) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	checks.Wait()
 	slices.Sort(down)
+	reportReadiness(w, down)
+}
+
+// failingReadiness answers /readyz in next's place once serving has ended. Nothing excludes that.
+func failingReadiness(serving context.Context, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/readyz" && serving.Err() != nil {
+			reportReadiness(w, []string{"draining"})
+		} else {
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+func reportReadiness(w http.ResponseWriter, down []string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	if len(down) > 0 {

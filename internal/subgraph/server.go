@@ -67,6 +67,7 @@ func configure(e configurable, log *slog.Logger) {
 	e.SetQueryCache(lru.New[*ast.QueryDocument](cachedQueries))
 	e.Use(extension.Introspection{}) // _service needs it.
 	e.AroundOperations(withinScopes(log))
+	e.AroundOperations(wholeEvents)
 	// A subscription has one response for each event, so no event sees an earlier one's loads.
 	e.AroundResponses(func(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
 		return next(loaders.With(ctx))
@@ -86,6 +87,21 @@ func configure(e configurable, log *slog.Logger) {
 		presented.Path = located.Path
 		return presented
 	})
+}
+
+// wholeEvents drops an event that the end of its stream has cut short, as when a token expires or
+// the process stops. A client that resumed from its cursor would never see the rest.
+func wholeEvents(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
+	responses := next(ctx)
+	if graphql.GetOperationContext(ctx).Operation.Operation != ast.Subscription {
+		return responses
+	}
+	return func(ctx context.Context) *graphql.Response {
+		if response := responses(ctx); ctx.Err() == nil {
+			return response
+		}
+		return nil
+	}
 }
 
 // ServeHTTP serves POST, GET, WebSocket and SSE.
