@@ -20,7 +20,8 @@ func DefaultRetries() Retries {
 	return Retries{Attempts: 24, First: time.Second, Most: 5 * time.Minute}
 }
 
-func (r Retries) delay(attempt int) time.Duration {
+// Delay returns how long to wait after an attempt has failed. Attempts count from 1.
+func (r Retries) Delay(attempt int) time.Duration {
 	delay := min(r.First<<min(attempt-1, 20), r.Most)
 	return delay - rand.N(delay/4+1) // Jitter, so that one outage's retries spread out.
 }
@@ -72,7 +73,7 @@ func (w Worker) deliver(ctx context.Context, delivery Delivery) {
 		err = delivery.Ack(ctx)
 	case attempt < w.Retries.Attempts:
 		report(slog.LevelWarn, "event will be retried", failure)
-		err = delivery.Retry(ctx, w.Retries.delay(attempt))
+		err = delivery.Retry(ctx, w.Retries.Delay(attempt))
 	default:
 		report(slog.LevelError, "event moved to the dead letters", failure)
 		err = delivery.Bury(ctx, failure.Error())

@@ -30,6 +30,7 @@ const (
 	FeedItem     Kind = "itm"
 	Notification Kind = "ntf"
 	Event        Kind = "evt"
+	Delivery     Kind = "dlv"
 )
 
 // ID names one thing. The empty ID names nothing. One that a caller made up needs no checking: it
