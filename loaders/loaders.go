@@ -7,6 +7,7 @@ package loaders
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/graph-gophers/dataloader/v7"
@@ -21,7 +22,7 @@ func With(ctx context.Context) context.Context {
 	return context.WithValue(ctx, scopeKey{}, new(sync.Map))
 }
 
-// cohorts maps each object, a *P, to its *cohort[P].
+// cohorts maps each object, a *P, to its *cohort[P]. It also holds the counts of Asked.
 func cohorts(ctx context.Context) *sync.Map { return ctx.Value(scopeKey{}).(*sync.Map) }
 
 type cohort[P any] struct {
@@ -91,4 +92,11 @@ func start[P, V any](ctx context.Context, members []*P, batch func(context.Conte
 		loader.Load(ctx, member)
 	}
 	return loader
+}
+
+// Asked counts one more use of something that is too dear to batch, and returns how many the response
+// has made. what is any comparable value that names it.
+func Asked(ctx context.Context, what any) int {
+	uses, _ := cohorts(ctx).LoadOrStore(what, new(atomic.Int64))
+	return int(uses.(*atomic.Int64).Add(1))
 }

@@ -124,6 +124,9 @@ type QueryResolver interface {
 }
 type SubscriptionResolver interface {
 	HomeFeedEvents(ctx context.Context, after *string) (<-chan *feed.Event, error)
+	ListFeedEvents(ctx context.Context, listID id.ID, after *string) (<-chan *feed.Event, error)
+	TagFeedEvents(ctx context.Context, tag string, after *string) (<-chan *feed.Event, error)
+	PostEvents(ctx context.Context, id id.ID, after *string) (<-chan *feed.PostEvent, error)
 }
 type UserResolver interface {
 	Posts(ctx context.Context, obj *feed.Account, first *int, after *string) (*PostConnection, error)
@@ -415,21 +418,14 @@ type FeedReadPayload {
   readCursor: String!
 }
 
-"Live changes, over WebSocket or server-sent events."
-type Subscription {
-  """
-  Changes to the viewer's home feed: all after the given cursor, or from now on. The cursor is a
-  ` + "`" + `FeedConnection.liveCursor` + "`" + ` or a ` + "`" + `FeedEvent.cursor` + "`" + `.
-  """
-  homeFeedEvents(after: String): FeedEvent!
-}
-
 "A post in a feed. It is there once, however many accounts repost it."
 type FeedItem @goModel(model: "tidings/subgraphs/feed.Item") @cacheControl(inheritMaxAge: true) {
   "Never the post's own id, or client caches would merge the two. It differs from feed to feed."
   id: ID!
   "The post."
   post: Post!
+  "A feed is in falling order of this, compared as plain text."
+  sortKey: String!
   "The latest of the feed's accounts to repost it: in the home feed, of those that the viewer follows."
   repostedBy: User @goField(forceResolver: true)
 }
@@ -458,6 +454,24 @@ type FeedEdge @cacheControl(inheritMaxAge: true) {
   "The item."
   node: FeedItem
 }
+`, BuiltIn: false},
+	{Name: "../../subgraphs/feed/live.graphqls", Input: `"Live changes, over WebSocket, server-sent events or MQTT."
+type Subscription {
+  """
+  Changes to the viewer's home feed: all after the given cursor, or from now on. The cursor is a
+  ` + "`" + `FeedConnection.liveCursor` + "`" + ` or a ` + "`" + `FeedEvent.cursor` + "`" + `.
+  """
+  homeFeedEvents(after: String): FeedEvent!
+  "Changes to the feed of one of the viewer's lists, as for ` + "`" + `homeFeedEvents` + "`" + `. It ends if the list is deleted."
+  listFeedEvents(listId: ID!, after: String): FeedEvent!
+  "Changes to a hashtag's feed, as for ` + "`" + `homeFeedEvents` + "`" + `."
+  tagFeedEvents(tag: String!, after: String): FeedEvent!
+  """
+  A post's counts, at once and as they change, with its edits and its direct replies after the given
+  cursor, or from now on. The cursor is a ` + "`" + `PostEvent.cursor` + "`" + ` or any feed's ` + "`" + `liveCursor` + "`" + `.
+  """
+  postEvents(id: ID!, after: String): PostEvent!
+}
 
 "A change to a feed. Apply it by ` + "`" + `itemId` + "`" + `: it may repeat what a page or an earlier event has shown."
 type FeedEvent @goModel(model: "tidings/subgraphs/feed.Event") {
@@ -473,13 +487,45 @@ type FeedEvent @goModel(model: "tidings/subgraphs/feed.Event") {
 
 "What a feed event asks of a client."
 enum FeedEventKind @goModel(model: "tidings/subgraphs/feed.EventKind") {
-  "Put the item at the top, moving it there if it is already shown."
+  "A new item, or a new repost of one. Put it at the top, or exactly in its place by ` + "`" + `sortKey` + "`" + `."
   ADDED
-  "Replace the item, if it is shown."
+  "Replace the item, if it is shown. One that is not may have joined further down, as after a follow: ` + "`" + `sortKey` + "`" + ` says where."
   UPDATED
   "Take the item out, if it is shown."
   REMOVED
-  "The cursor is too old to replay: fetch the feed again."
+  "Too much has been missed to replay: fetch the feed again."
+  GAP
+}
+
+"A change to a post, or among its direct replies."
+type PostEvent @goModel(model: "tidings/subgraphs/feed.PostEvent") {
+  "Subscribe from here to get what came after this event."
+  cursor: String!
+  "What happened."
+  kind: PostEventKind!
+  "The post as it is now, for COUNTED and UPDATED."
+  post: Post
+  "The reply's id, for the three REPLY kinds."
+  replyId: ID
+  "The reply as it is now, for REPLY_ADDED and REPLY_UPDATED."
+  reply: Post
+}
+
+"What a post event tells of."
+enum PostEventKind @goModel(model: "tidings/subgraphs/feed.PostEventKind") {
+  "Its counts, emoji or votes have changed. Changes merge: at most two of these a second, or one in 15 seconds on 2G or with Save-Data."
+  COUNTED
+  "It was edited, or its media became ready."
+  UPDATED
+  "The viewer can no longer see it. The stream ends."
+  REMOVED
+  "A reply has arrived."
+  REPLY_ADDED
+  "A reply was edited, or its media became ready."
+  REPLY_UPDATED
+  "A reply was deleted or taken down."
+  REPLY_REMOVED
+  "Too much has been missed to replay: fetch the replies again."
   GAP
 }
 `, BuiltIn: false},
@@ -993,6 +1039,8 @@ func (ec *executionContext) childFields_FeedItem(ctx context.Context, field grap
 		return ec.fieldContext_FeedItem_id(ctx, field)
 	case "post":
 		return ec.fieldContext_FeedItem_post(ctx, field)
+	case "sortKey":
+		return ec.fieldContext_FeedItem_sortKey(ctx, field)
 	case "repostedBy":
 		return ec.fieldContext_FeedItem_repostedBy(ctx, field)
 	}
@@ -1155,6 +1203,22 @@ func (ec *executionContext) childFields_PostEdge(ctx context.Context, field grap
 		return ec.fieldContext_PostEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PostEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_PostEvent(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_PostEvent_cursor(ctx, field)
+	case "kind":
+		return ec.fieldContext_PostEvent_kind(ctx, field)
+	case "post":
+		return ec.fieldContext_PostEvent_post(ctx, field)
+	case "replyId":
+		return ec.fieldContext_PostEvent_replyId(ctx, field)
+	case "reply":
+		return ec.fieldContext_PostEvent_reply(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PostEvent", field.Name)
 }
 
 func (ec *executionContext) childFields_PostPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2059,6 +2123,72 @@ func (ec *executionContext) field_Subscription_homeFeedEvents_args(ctx context.C
 	return args, nil
 }
 
+func (ec *executionContext) field_Subscription_listFeedEvents_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "listId",
+		func(ctx context.Context, v any) (id.ID, error) {
+			return ec.unmarshalNID2tidingsᚋinternalᚋidᚐID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["listId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Subscription_postEvents_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (id.ID, error) {
+			return ec.unmarshalNID2tidingsᚋinternalᚋidᚐID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Subscription_tagFeedEvents_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "tag",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["tag"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_User_posts_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2863,6 +2993,29 @@ func (ec *executionContext) fieldContext_FeedItem_post(_ context.Context, field 
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _FeedItem_sortKey(ctx context.Context, field graphql.CollectedField, obj *feed.Item) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FeedItem_sortKey(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SortKey(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FeedItem_sortKey(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FeedItem", field, true, false, "String")
 }
 
 func (ec *executionContext) _FeedItem_repostedBy(ctx context.Context, field graphql.CollectedField, obj *feed.Item) (ret graphql.Marshaler) {
@@ -4996,6 +5149,139 @@ func (ec *executionContext) fieldContext_PostEdge_node(_ context.Context, field 
 	return fc, nil
 }
 
+func (ec *executionContext) _PostEvent_cursor(ctx context.Context, field graphql.CollectedField, obj *feed.PostEvent) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PostEvent_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PostEvent_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PostEvent", field, true, false, "String")
+}
+
+func (ec *executionContext) _PostEvent_kind(ctx context.Context, field graphql.CollectedField, obj *feed.PostEvent) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PostEvent_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v feed.PostEventKind) graphql.Marshaler {
+			return ec.marshalNPostEventKind2tidingsᚋsubgraphsᚋfeedᚐPostEventKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PostEvent_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PostEvent", field, false, false, "PostEventKind")
+}
+
+func (ec *executionContext) _PostEvent_post(ctx context.Context, field graphql.CollectedField, obj *feed.PostEvent) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PostEvent_post(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Post, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.Post) graphql.Marshaler {
+			return ec.marshalOPost2ᚖtidingsᚋsubgraphsᚋfeedᚐPost(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PostEvent_post(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PostEvent",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Post(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PostEvent_replyId(ctx context.Context, field graphql.CollectedField, obj *feed.PostEvent) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PostEvent_replyId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ReplyID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *id.ID) graphql.Marshaler {
+			return ec.marshalOID2ᚖtidingsᚋinternalᚋidᚐID(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PostEvent_replyId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PostEvent", field, false, false, "ID")
+}
+
+func (ec *executionContext) _PostEvent_reply(ctx context.Context, field graphql.CollectedField, obj *feed.PostEvent) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PostEvent_reply(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reply, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.Post) graphql.Marshaler {
+			return ec.marshalOPost2ᚖtidingsᚋsubgraphsᚋfeedᚐPost(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PostEvent_reply(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PostEvent",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Post(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _PostPayload_post(ctx context.Context, field graphql.CollectedField, obj *PostPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5618,6 +5904,138 @@ func (ec *executionContext) fieldContext_Subscription_homeFeedEvents(ctx context
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Subscription_homeFeedEvents_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Subscription_listFeedEvents(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_listFeedEvents(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().ListFeedEvents(ctx, fc.Args["listId"].(id.ID), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.Event) graphql.Marshaler {
+			return ec.marshalNFeedEvent2ᚖtidingsᚋsubgraphsᚋfeedᚐEvent(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_listFeedEvents(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_FeedEvent(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_listFeedEvents_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Subscription_tagFeedEvents(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_tagFeedEvents(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().TagFeedEvents(ctx, fc.Args["tag"].(string), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.Event) graphql.Marshaler {
+			return ec.marshalNFeedEvent2ᚖtidingsᚋsubgraphsᚋfeedᚐEvent(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_tagFeedEvents(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_FeedEvent(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_tagFeedEvents_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Subscription_postEvents(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_postEvents(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().PostEvents(ctx, fc.Args["id"].(id.ID), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.PostEvent) graphql.Marshaler {
+			return ec.marshalNPostEvent2ᚖtidingsᚋsubgraphsᚋfeedᚐPostEvent(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_postEvents(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PostEvent(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_postEvents_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7894,6 +8312,11 @@ func (ec *executionContext) _FeedItem(ctx context.Context, sel ast.SelectionSet,
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "sortKey":
+			out.Values[i] = ec._FeedItem_sortKey(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "repostedBy":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,
@@ -8590,6 +9013,59 @@ func (ec *executionContext) _PostEdge(ctx context.Context, sel ast.SelectionSet,
 	return out
 }
 
+var postEventImplementors = []string{"PostEvent"}
+
+func (ec *executionContext) _PostEvent(ctx context.Context, sel ast.SelectionSet, obj *feed.PostEvent) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, postEventImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("PostEvent")
+		case "cursor":
+			out.Values[i] = ec._PostEvent_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "kind":
+			out.Values[i] = ec._PostEvent_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "post":
+			out.Values[i] = ec._PostEvent_post(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "replyId":
+			out.Values[i] = ec._PostEvent_replyId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "reply":
+			out.Values[i] = ec._PostEvent_reply(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var postPayloadImplementors = []string{"PostPayload"}
 
 func (ec *executionContext) _PostPayload(ctx context.Context, sel ast.SelectionSet, obj *PostPayload) graphql.Marshaler {
@@ -8790,6 +9266,12 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 	switch fields[0].Name {
 	case "homeFeedEvents":
 		return ec._Subscription_homeFeedEvents(ctx, fields[0])
+	case "listFeedEvents":
+		return ec._Subscription_listFeedEvents(ctx, fields[0])
+	case "tagFeedEvents":
+		return ec._Subscription_tagFeedEvents(ctx, fields[0])
+	case "postEvents":
+		return ec._Subscription_postEvents(ctx, fields[0])
 	default:
 		panic("unknown field " + strconv.Quote(fields[0].Name))
 	}
@@ -9659,6 +10141,29 @@ func (ec *executionContext) marshalNPostEdge2ᚖtidingsᚋgraphᚋfeedᚐPostEdg
 		return graphql.Null
 	}
 	return ec._PostEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNPostEvent2ᚖtidingsᚋsubgraphsᚋfeedᚐPostEvent(ctx context.Context, sel ast.SelectionSet, v *feed.PostEvent) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "PostEvent!")
+		return graphql.Null
+	}
+	return ec._PostEvent(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNPostEventKind2tidingsᚋsubgraphsᚋfeedᚐPostEventKind(ctx context.Context, v any) (feed.PostEventKind, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := feed.PostEventKind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNPostEventKind2tidingsᚋsubgraphsᚋfeedᚐPostEventKind(ctx context.Context, sel ast.SelectionSet, v feed.PostEventKind) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "PostEventKind!")
+	}
+	return res
 }
 
 func (ec *executionContext) marshalNPostVersion2ᚖtidingsᚋgraphᚋfeedᚐPostVersion(ctx context.Context, sel ast.SelectionSet, v *PostVersion) graphql.Marshaler {

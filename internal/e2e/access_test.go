@@ -64,7 +64,7 @@ func newAccessWorld(t *testing.T) accessWorld {
 		act(owner, "%s", mutation)
 	}
 	site.Settle()
-	herald.Post("the end")
+	herald.Post("the end #tag")
 	site.Settle()
 	testrig.Until(t, "the post is searchable", func() bool {
 		return owner.Do(`{ searchPosts(query: "words") { edges { cursor } } searchUsers(query: "owner") { edges { cursor } } }`).Get("[searchPosts,searchUsers].#.edges.#").Raw == "[1,1]"
@@ -101,7 +101,7 @@ func (w accessWorld) outcome(name, operation string) string {
 	var answer, code string
 	if strings.HasPrefix(operation, "subscription") {
 		stream := caller.Subscribe(operation)
-		for code == "" && !strings.Contains(answer, "the end") && !strings.Contains(answer, `"complete"`) {
+		for code == "" && !strings.Contains(answer, "the end") && !strings.Contains(answer, `"complete"`) && !strings.Contains(answer, "secret") {
 			message := stream.Message()
 			answer, code = answer+message.Raw, message.Get("payload.0.extensions.code").Str
 		}

@@ -100,6 +100,12 @@ func TestTheReadMarkerIsSharedByDevices(t *testing.T) {
 			list: listFeed(listId: $list, first: 0) { newerCount } }`, vars{"list": list, "than": cursors[3]}).Get("[home.newerCount,home.than,list.newerCount]").Raw
 	}
 	assert.Equal(t, "[null,3,null]", counts())
+	assert.Equal(t, feed.Cursors.Cursor(id.ID(posts[1]).Key()+"/"+id.ID(posts[0]).Key()), cursors[1], "a cursor gives the hidden post away")
+	var many string
+	for i := range 21 {
+		many += fmt.Sprintf("n%d: newerCount ", i)
+	}
+	assert.Equal(t, "LIMIT_EXCEEDED", phone.Refused("{ homeFeed { "+many+"} }"))
 
 	marker := phone.Do(mark, vars{"cursor": cursors[1]}).Get("markFeedRead.readCursor").Str
 	assert.Equal(t, marker, laptop.Do(mark, vars{"cursor": cursors[2]}).Get("markFeedRead.readCursor").Str, "a late device moved it down")

@@ -56,6 +56,7 @@ func TestAStreamFollowsAnItemThroughItsLife(t *testing.T) {
 
 	t.Log("an account that is followed while the stream is open")
 	reader.Follow(author)
+	assert.Equal(t, "UPDATED "+post, told(stream.Next()))
 	post = author.Post("by a followee")
 	added = stream.Next()
 	assert.Equal(t, "ADDED "+post, told(added))
@@ -69,6 +70,7 @@ func TestAStreamFollowsAnItemThroughItsLife(t *testing.T) {
 
 	t.Log("and unfollowed")
 	reader.Do(testrig.ToAccount("unfollow", author.ID))
+	assert.JSONEq(t, `["REMOVED", "`+item+`"]`, stream.Next().Get("[kind,itemId]").Raw)
 	author.Post("by a stranger again")
 	site.Settle()
 	post = reposter.Post("by a followee")

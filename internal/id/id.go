@@ -4,6 +4,8 @@ package id
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
 	"strings"
 	"sync"
 	"time"
@@ -39,6 +41,12 @@ type ID string
 
 // Of returns the ID of the given kind that has the given key.
 func Of(kind Kind, key string) ID { return ID(string(kind) + "_" + key) }
+
+// Digest returns an ID that stands for a text and does not reveal it. Stored IDs depend on it never changing.
+func Digest(kind Kind, text string) ID {
+	sum := sha256.Sum256([]byte(text))
+	return Of(kind, hex.EncodeToString(sum[:12]))
+}
 
 // Kind returns the type that the ID carries.
 func (i ID) Kind() Kind {

@@ -70,6 +70,9 @@ func (m mutation) MarkFeedRead(ctx context.Context, cursor string, listID *id.ID
 	return &graph.FeedReadPayload{ReadCursor: scalar.OrZero(marker)}, err
 }
 
+// maxNewerCounts bounds a field that reads up to a thousand posts, and that the gateway costs as a leaf.
+const maxNewerCounts = 20
+
 type connection struct{ *root }
 
 func (connection) Edges(_ context.Context, p *feed.Page) ([]*graph.FeedEdge, error) {
@@ -81,13 +84,10 @@ func (c connection) ReadCursor(ctx context.Context, p *feed.Page) (*string, erro
 }
 
 func (c connection) NewerCount(ctx context.Context, p *feed.Page, than *string) (*int, error) {
+	if loaders.Asked(ctx, "newerCount") > maxNewerCounts {
+		return nil, fault.New(fault.LimitExceeded, "an operation can ask for newerCount at most %d times", maxNewerCounts)
+	}
 	return c.service.CountNewer(ctx, p, than)
-}
-
-type subscription struct{ *root }
-
-func (s subscription) HomeFeedEvents(ctx context.Context, after *string) (<-chan *feed.Event, error) {
-	return s.service.Subscribe(ctx, auth.From(ctx), after)
 }
 
 type item struct{}

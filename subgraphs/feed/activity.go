@@ -34,7 +34,7 @@ type ActivityStore interface {
 	// Markers returns the position of each of an owner's markers, by name.
 	Markers(ctx context.Context, owner id.ID) (map[string]string, error)
 
-	// EraseChanges takes the changes to posts out of the Log, whose head stays as it is.
+	// EraseChanges takes the changes to posts, or the turns about accounts, out of the Log, whose head stays as it is.
 	EraseChanges(ctx context.Context, posts []id.ID) error
 	// EraseAccount removes an account's changes, idempotency keys and markers, and what it has unpushed.
 	EraseAccount(ctx context.Context, account id.ID) error

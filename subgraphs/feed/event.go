@@ -4,12 +4,10 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"tidings/internal/fault"
 	"tidings/internal/id"
-	"tidings/internal/page"
+	"tidings/internal/live"
 )
 
 // EventKind is what an Event asks of a client.
@@ -28,14 +26,18 @@ type Event struct {
 	Kind   EventKind
 	ItemID *id.ID
 	Item   *Item
-	mark   Mark
+	mark   live.Mark
 }
 
 // Cursor returns where to resume after this event.
-func (e *Event) Cursor() string { return e.mark.cursor() }
+func (e *Event) Cursor() string { return e.mark.Cursor(liveCursors) }
 
 // events tells what logged changes mean for a feed, given how their posts stand now.
-func (s *Service) events(ctx context.Context, v *view, epoch string, changes []Change) ([]*Event, error) {
+func (s *Service) events(ctx context.Context, v *view, epoch string, logged []Change) ([]*Event, error) {
+	changes, err := s.byPost(ctx, v, logged)
+	if err != nil {
+		return nil, err
+	}
 	all, err := s.judgeAll(ctx, v.Viewer, id.Each(changes, func(c Change) id.ID { return c.PostID }))
 	if err != nil {
 		return nil, err
@@ -49,15 +51,38 @@ func (s *Service) events(ctx context.Context, v *view, epoch string, changes []C
 		return nil, err
 	}
 	var events []*Event
-	for i, change := range changes {
+	for _, change := range changes {
 		item := items[change.PostID]
-		kind := v.meaning(change, all[change.PostID].verdict, item != nil)
-		if kind == "" || absent[change.reposter()] || i+1 < len(changes) && change.twin(changes[i+1]) {
-			continue
+		if kind := v.meaning(change, all[change.PostID].verdict, item != nil); kind != "" && !absent[change.reposter()] {
+			mark := live.Mark{Epoch: epoch, Sequence: change.Sequence}
+			events = append(events, &Event{Kind: kind, ItemID: new(v.itemID(change.PostID)), Item: item, mark: mark})
 		}
-		events = append(events, &Event{Kind: kind, ItemID: new(v.itemID(change.PostID)), Item: item, mark: Mark{epoch, change.Sequence}})
 	}
 	return events, s.tally(ctx, v, slices.Collect(maps.Values(items)))
+}
+
+// byPost makes one change of an act that was logged for several of the feed's sources, and one for each
+// post that a turn affects. Only the last of those is numbered past the turn, so none is lost in a drop.
+func (s *Service) byPost(ctx context.Context, v *view, logged []Change) (changes []Change, _ error) {
+	for i, change := range logged {
+		if !change.turn() {
+			if i+1 == len(logged) || !change.twin(logged[i+1]) {
+				changes = append(changes, change)
+			}
+			continue
+		}
+		posts, err := s.affected(ctx, v, change)
+		if err != nil {
+			return nil, err
+		}
+		for n, post := range posts {
+			changes = append(changes, Change{Sequence: change.Sequence - 1, Kind: change.Kind, PostID: post})
+			if n+1 == len(posts) {
+				changes[len(changes)-1].Sequence++
+			}
+		}
+	}
+	return changes, nil
 }
 
 // reposter returns the empty ID for any change but a repost.
@@ -75,37 +100,16 @@ func (c Change) twin(other Change) bool {
 
 // meaning returns the kind of event that a change is for a feed, or none.
 func (v *view) meaning(change Change, known verdict, inFeed bool) EventKind {
-	arrival := change.Kind == Posted || change.Kind == Reposted || change.Kind == Restored
 	switch {
 	case (change.Kind == Reposted || change.Kind == Unreposted) && !slices.Contains(v.reposters, change.ActorID):
 		return ""
-	case inFeed && arrival:
+	case inFeed && change.arrival():
 		return Added
 	case inFeed:
 		return Updated
-	case known != hidden && !arrival:
+	case known != hidden && !change.arrival(), change.turn():
 		return Removed
 	default:
 		return ""
 	}
-}
-
-const liveList page.List = "live"
-
-func (m Mark) cursor() string {
-	return liveList.Cursor(m.Epoch + "/" + strconv.FormatInt(m.Sequence, 10))
-}
-
-// parseMark returns the zero Mark if there is no cursor.
-func parseMark(cursor *string) (Mark, error) {
-	position, err := liveList.Position("after", cursor)
-	if err == nil && position == "" {
-		return Mark{}, nil
-	}
-	epoch, digits, _ := strings.Cut(position, "/")
-	sequence, err := strconv.ParseUint(digits, 10, 63)
-	if err != nil {
-		return Mark{}, fault.Invalid("after", "after must be a feed's liveCursor or an event's cursor")
-	}
-	return Mark{Epoch: epoch, Sequence: int64(sequence)}, nil
 }

@@ -16,7 +16,10 @@ const reposterBatch = 1000
 func (s *Service) Consumers() []events.Consumer {
 	return []events.Consumer{
 		{Name: "feed.fanout", Concurrency: 32, Handlers: []events.Handler{
-			events.On(s.onPost), events.On(s.onModerated), events.On(s.onRepost), events.On(s.onMedia), events.On(s.onFollow), events.On(s.onInterests),
+			events.On(s.onPost), events.On(s.onModerated), events.On(s.onRepost), events.On(s.onMedia),
+		}},
+		{Name: "feed.streams", Concurrency: 16, Handlers: []events.Handler{
+			events.On(s.onFollow), events.On(s.onBlock), events.On(s.onInterests), events.On(s.onAccount),
 		}},
 		// Chunks have a queue of their own, so that a large author never delays a small one.
 		{Name: "feed.chunks", Concurrency: 4, Handlers: []events.Handler{events.On(s.onChunk)}},
@@ -24,14 +27,17 @@ func (s *Service) Consumers() []events.Consumer {
 }
 
 func (s *Service) onPost(ctx context.Context, event events.Event, post events.PostChanged) error {
-	sources := live(post.AuthorID, post.Channels)
 	if post.Deleted || post.Edited {
-		return s.spread(ctx, event, Revised, post.PostID, sources)
+		return s.revise(ctx, event, Revised, post.PostID, post.Channels...)
 	}
 	if err := s.push(ctx, post.AuthorID, page.Entry{Position: post.PostID.Key(), ID: post.PostID}); err != nil {
 		return err
 	}
-	return s.announce(ctx, event, Posted, post.PostID, sources...)
+	posts, err := s.deps.Store.Posts(ctx, []id.ID{post.PostID})
+	if len(posts) == 0 {
+		return err
+	}
+	return s.announce(ctx, event, Posted, post.PostID, posts[0].streamed(nil)...)
 }
 
 // onModerated leaves timelines alone: they hold the post throughout, and reads judge it.
@@ -61,26 +67,39 @@ func (s *Service) onMedia(ctx context.Context, event events.Event, media events.
 	return s.revise(ctx, event, Revised, attached[media.MediaID])
 }
 
-// onFollow has the follower's open streams look again at whom they follow.
-func (s *Service) onFollow(ctx context.Context, _ events.Event, follow events.FollowChanged) error {
-	return s.deps.Bus.Signal(ctx, followeesTopic(follow.FollowerID))
+// onAccount takes a suspended account's latest posts and reposts off open streams.
+func (s *Service) onAccount(ctx context.Context, _ events.Event, account events.UserChanged) error {
+	if absent, err := s.deps.Absentees.Among(ctx, account.UserID); len(absent) == 0 {
+		return err
+	}
+	entries, err := s.deps.Store.Activity(ctx, []id.ID{account.UserID}, Span{Limit: turnDepth})
+	for _, entry := range entries {
+		event := events.Event{ID: s.deps.IDs.New(id.Event)}
+		if entry.Position == entry.ID.Key() {
+			err = errors.Join(err, s.revise(ctx, event, Revised, entry.ID))
+		} else {
+			err = errors.Join(err, s.announce(ctx, event, Unreposted, entry.ID, account.UserID))
+		}
+	}
+	return err
 }
 
-func (s *Service) onInterests(ctx context.Context, _ events.Event, interests events.InterestsChanged) error {
-	return s.deps.Bus.Signal(ctx, followeesTopic(interests.UserID))
-}
-
-// live returns those of a post's sources that a stream can listen to.
-func live(author id.ID, channels []id.ID) []id.ID {
-	return slices.DeleteFunc(append([]id.ID{author}, channels...), func(source id.ID) bool { return source == publicChannel })
-}
-
-func (s *Service) revise(ctx context.Context, event events.Event, kind ChangeKind, post id.ID) error {
+// revise is spread for a post whose sources have to be looked up. It has more, if it has just left them.
+func (s *Service) revise(ctx context.Context, event events.Event, kind ChangeKind, post id.ID, more ...id.ID) error {
 	posts, err := s.deps.Store.Posts(ctx, []id.ID{post})
 	if len(posts) == 0 {
 		return err
 	}
-	return s.spread(ctx, event, kind, post, live(posts[0].AuthorID, posts[0].Channels()))
+	return s.spread(ctx, event, kind, post, posts[0].streamed(append(more, discussionOf(post))))
+}
+
+// streamed returns the post's sources that a stream can listen to, with some more.
+func (p *Post) streamed(more []id.ID) []id.ID {
+	sources := slices.Concat([]id.ID{p.AuthorID}, p.Channels(), more)
+	if p.ReplyTo.PostID != "" {
+		sources = append(sources, discussionOf(p.ReplyTo.PostID))
+	}
+	return slices.DeleteFunc(id.Unique(sources), func(source id.ID) bool { return source == publicChannel })
 }
 
 // spread announces a change to a post along every path by which it reached a feed.

@@ -1,8 +1,8 @@
-// Package feed owns posts, the reactions to them, who may see them, and the home feed with its
-// live stream.
+// Package feed owns posts, the reactions to them, who may see them, and the feeds with their
+// live streams.
 //
 // A post travels through create.go, the store's outbox, fanout.go, the Log and stream.go. Readers
-// who page instead of listening come in through home.go.
+// who page instead of listening come in through page.go.
 package feed
 
 import (
@@ -12,6 +12,7 @@ import (
 
 	"tidings/internal/bus"
 	"tidings/internal/id"
+	"tidings/internal/live"
 	"tidings/internal/relation"
 )
 
@@ -46,6 +47,7 @@ type Deps struct {
 	Directory Directory
 	Absentees relation.Absentees
 	Uploads   Uploads
+	Devices   live.Devices
 	Bus       bus.Bus
 	Settings  Settings
 	IDs       *id.Source

@@ -17,6 +17,9 @@ type Item struct {
 	position   string
 }
 
+// SortKey returns where the item stands.
+func (i *Item) SortKey() string { return i.position }
+
 // itemID differs from feed to feed, as the reposter does, or a client's cache would mix them up.
 func (v *view) itemID(post id.ID) id.ID {
 	if v.name.home() {

@@ -31,7 +31,7 @@ func positionTime(position string) time.Time { return id.Of(id.Event, position).
 func (s *Service) MarkRead(ctx context.Context, viewer auth.Viewer, name Name, cursor string) (*string, error) {
 	v, err := s.view(ctx, viewer, name)
 	if errors.Is(err, errNoFeed) {
-		return nil, fault.In("listId", fault.NotFound, "there is no such list")
+		return nil, errNoList()
 	} else if err != nil {
 		return nil, err
 	}

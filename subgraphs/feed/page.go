@@ -45,8 +45,10 @@ func (s *Service) Page(ctx context.Context, viewer auth.Viewer, name Name, reque
 	}
 	if newer {
 		items = reversed(items)
+	} else {
+		w.carryTop(items, request.After == "")
 	}
-	return &Page{Page: items, LiveCursor: head.cursor(), view: v}, s.tally(ctx, v, items.Nodes())
+	return &Page{Page: items, LiveCursor: head.Cursor(liveCursors), view: v}, s.tally(ctx, v, items.Nodes())
 }
 
 // walk is one pass through a feed. A repost moves its post to the top, which would hide that
@@ -57,7 +59,7 @@ type walk struct {
 	view       *view
 	ascending  bool
 	start, top string
-	placed     map[id.ID]bool  // The posts that this page has placed.
+	placed     map[id.ID]bool // The posts that this page has placed.
 }
 
 func (s *Service) walk(v *view) *walk {
@@ -72,16 +74,28 @@ func splitPosition(position string) (key, top string) {
 func (w *walk) entries(ctx context.Context, queries []page.Query) ([][]page.Entry, error) {
 	after, _ := splitPosition(queries[0].After)
 	entries, err := w.service.stretch(ctx, w.view, Span{After: after, Ascending: w.ascending, Limit: queries[0].Limit})
-	if w.ascending {
-		return [][]page.Entry{entries}, err
-	}
-	if after == "" && len(entries) > 0 {
+	if !w.ascending && after == "" && len(entries) > 0 {
 		w.top = entries[0].Position
 	}
-	for i := range entries {
-		entries[i].Position += "/" + w.top
-	}
 	return [][]page.Entry{entries}, err
+}
+
+// carryTop puts the top in a page's cursors. The first page lowers it to its first item, since the
+// entry above that may be a post of which the viewer must not know.
+func (w *walk) carryTop(p page.Page[*Item], first bool) {
+	cursors := []*string{p.Info.StartCursor, p.Info.EndCursor}
+	for i := range p.Items {
+		cursors = append(cursors, &p.Items[i].Cursor)
+	}
+	for _, cursor := range cursors {
+		if position, _ := Cursors.Position("", cursor); position != "" {
+			if first {
+				w.top, first = position, false
+			}
+			key, _ := splitPosition(position)
+			*cursor = Cursors.Cursor(key + "/" + w.top)
+		}
+	}
 }
 
 // load keeps each post at the one entry where it stands.
@@ -93,8 +107,7 @@ func (w *walk) load(ctx context.Context, entries []page.Entry) (map[page.Entry]*
 	items, err := w.service.items(ctx, w.view, all, w.top)
 	placed := make(map[page.Entry]*Item, len(items))
 	for _, entry := range entries {
-		key, _ := splitPosition(entry.Position)
-		if item := items[entry.ID]; item != nil && !w.placed[entry.ID] && (item.position == key || w.missed(item, key)) {
+		if item := items[entry.ID]; item != nil && !w.placed[entry.ID] && (item.position == entry.Position || w.missed(item, entry.Position)) {
 			placed[entry], w.placed[entry.ID] = item, true
 		}
 	}

@@ -34,7 +34,7 @@ func (s *Service) React(ctx context.Context, viewer auth.Viewer, kind ReactionKi
 	if err := s.give(ctx, Reaction{Kind: kind, PostID: postID, UserID: viewer.UserID, Position: event.ID.Key()}, event); err != nil {
 		return nil, err
 	}
-	return s.post(ctx, viewer, postID)
+	return s.counted(ctx, viewer, postID)
 }
 
 func (s *Service) give(ctx context.Context, r Reaction, event events.Event) error {
@@ -75,7 +75,7 @@ func (s *Service) Withdraw(ctx context.Context, viewer auth.Viewer, kind Reactio
 	if err != nil || !given && post.verdict != shown {
 		return nil, cmp.Or(err, errNoPost("postId"))
 	}
-	return s.post(ctx, viewer, postID)
+	return s.counted(ctx, viewer, postID)
 }
 
 func (s *Service) reacted(kind ReactionKind, reaction events.Reaction) events.Event {

@@ -4,149 +4,123 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"tidings/internal/auth"
-	"tidings/internal/bus"
+	"tidings/internal/fault"
 	"tidings/internal/id"
+	"tidings/internal/live"
 	"tidings/internal/page"
 )
 
-const (
-	// idleCheck keeps a quiet stream's mark inside the replay window, and bounds the harm of a lost signal.
-	idleCheck = 5 * time.Minute
-	// retryPause is the wait before a stream tries a failed store again.
-	retryPause = time.Second
-)
+const liveCursors page.List = "live"
 
-func followeesTopic(user id.ID) string { return "followees/" + string(user) }
-
-func activityTopics(accounts []id.ID) []string {
-	topics := make([]string, len(accounts))
-	for i, account := range accounts {
-		topics[i] = "activity/" + string(account)
+func activityTopics(sources []id.ID) []string {
+	topics := make([]string, len(sources))
+	for i, source := range sources {
+		topics[i] = "activity/" + string(source)
 	}
 	return topics
 }
 
-// Subscribe returns the changes to the viewer's home feed after a cursor, or from now on if there
-// is none. The channel closes only when ctx ends: a stream waits out a store's outage.
-func (s *Service) Subscribe(ctx context.Context, viewer auth.Viewer, after *string) (<-chan *Event, error) {
-	if err := viewer.Require(); err != nil {
-		return nil, err
-	}
-	mark, err := parseMark(after)
-	if err == nil && mark == (Mark{}) {
-		mark, err = s.deps.Changes.Head(ctx)
-	}
-	if err != nil {
-		return nil, err
-	}
-	st := &stream{service: s, viewer: viewer, mark: mark, out: make(chan *Event), bell: bus.NewBell()}
-	go st.run(ctx)
-	return st.out, nil
+func (s *Service) liveConfig() live.Config {
+	return live.Config{Bus: s.deps.Bus, Log: s.deps.Log, ReplayAge: s.deps.Settings.ReplayAge}
 }
 
-// stream is one subscriber. Live delivery is replay: a signal only wakes it, and it reads the Log
-// from its own mark at its own pace. So it buffers nothing, and nobody waits for it.
-type stream struct {
-	service *Service
-	viewer  auth.Viewer
-	mark    Mark
-	out     chan *Event
-	bell    bus.Bell
-	unwatch func()
-	watched []id.ID
+// start returns the mark of a subscription's cursor, or the Log's head if there is none.
+func (s *Service) start(ctx context.Context, after *string) (live.Mark, error) {
+	mark, err := live.ParseMark(liveCursors, after)
+	if err == nil && mark == (live.Mark{}) {
+		return s.deps.Changes.Head(ctx)
+	}
+	return mark, err
 }
 
-func (st *stream) run(ctx context.Context) {
-	defer close(st.out)
-	for ctx.Err() == nil {
-		wait := min(idleCheck, st.service.deps.Settings.ReplayAge/2)
-		if err := st.catchUp(ctx); err != nil && ctx.Err() == nil {
-			st.service.deps.Log.WarnContext(ctx, "a feed stream will try again", "error", err)
-			wait = retryPause
-		}
-		select {
-		case <-st.bell:
-		case <-time.After(wait):
-		case <-ctx.Done():
-		}
-	}
-	if st.unwatch != nil {
-		st.unwatch()
-	}
-}
-
-// catchUp sends everything between the stream's mark and the head of the Log.
-func (st *stream) catchUp(ctx context.Context) error {
-	// The head comes first, so that the mark never passes a change by someone followed before it.
-	head, err := st.service.deps.Changes.Head(ctx)
-	if err != nil {
-		return err
-	}
-	v, err := st.service.view(ctx, st.viewer, Name{})
-	if err != nil {
-		return err
-	}
-	st.watch(v)
-	changes, err := st.pending(ctx, v, head)
-	if errors.Is(err, ErrTrimmed) {
-		return st.send(ctx, &Event{Kind: Gap, mark: head})
-	}
-	if err != nil {
-		return err
-	}
-	for batch := range slices.Chunk(changes, page.MaxSize) {
-		events, err := st.service.events(ctx, v, head.Epoch, batch)
-		if err != nil {
-			return err
-		}
-		for _, event := range events {
-			if err := st.send(ctx, event); err != nil {
-				return err
-			}
-		}
-	}
-	st.mark = head
-	return nil
-}
-
-// pending returns the reader's changes up to head, or ErrTrimmed if they cannot all be replayed.
-func (st *stream) pending(ctx context.Context, v *view, head Mark) ([]Change, error) {
-	if st.mark == head {
+// pending returns the sources' changes from a mark up to head, or live.ErrTrimmed if they cannot all be replayed.
+func (s *Service) pending(ctx context.Context, sources []id.ID, mark, head live.Mark) ([]Change, error) {
+	if mark == head {
 		return nil, nil
 	}
-	if st.mark.Epoch != head.Epoch || st.mark.Sequence > head.Sequence {
-		return nil, ErrTrimmed
+	if !mark.Reaches(head) {
+		return nil, live.ErrTrimmed
 	}
-	most := st.service.deps.Settings.ReplayEvents
-	changes, err := st.service.deps.Changes.Read(ctx, v.all(), st.mark.Sequence, head.Sequence, most+1)
+	most := s.deps.Settings.ReplayEvents
+	changes, err := s.deps.Changes.Read(ctx, sources, mark.Sequence, head.Sequence, most+1)
 	if len(changes) > most {
-		return nil, ErrTrimmed
+		return nil, live.ErrTrimmed
 	}
 	return changes, err
 }
 
-// watch listens for the activity of the feed's sources.
-func (st *stream) watch(v *view) {
-	if st.unwatch != nil {
-		if slices.Equal(st.watched, v.all()) {
-			return
+// Subscribe returns the changes to a feed after a cursor, or from now on if there is none. It waits
+// out a store's outage, and ends only with ctx or when its list is deleted.
+func (s *Service) Subscribe(ctx context.Context, viewer auth.Viewer, name Name, after *string) (<-chan *Event, error) {
+	if name.personal() {
+		if err := viewer.Require(); err != nil {
+			return nil, err
 		}
-		st.unwatch()
 	}
-	st.unwatch = st.service.deps.Bus.Watch(st.bell, append(activityTopics(v.all()), followeesTopic(v.UserID))...)
-	st.watched = v.all()
-	st.bell.Ring() // For whatever happened before the watch began.
+	if name.kind == id.List {
+		if _, err := s.view(ctx, viewer, name); errors.Is(err, errNoFeed) {
+			return nil, errNoList()
+		}
+	}
+	mark, err := s.start(ctx, after)
+	if err != nil {
+		return nil, err
+	}
+	return live.Run(ctx, s.liveConfig(), (&feedStream{s, viewer, name, mark}).catchUp), nil
 }
 
-func (st *stream) send(ctx context.Context, event *Event) error {
-	select {
-	case st.out <- event:
-		st.mark = event.mark
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
+func errNoList() error { return fault.In("listId", fault.NotFound, "there is no such list") }
+
+// feedStream is one subscriber's place in a feed.
+type feedStream struct {
+	service *Service
+	viewer  auth.Viewer
+	name    Name
+	mark    live.Mark
+}
+
+// catchUp sends everything between the stream's mark and the head of the Log.
+func (f *feedStream) catchUp(ctx context.Context, stream *live.Stream[*Event]) error {
+	// The head comes first, so that the mark never passes a change by someone followed before it.
+	head, err := f.service.deps.Changes.Head(ctx)
+	if err != nil {
+		return err
 	}
+	v, err := f.service.view(ctx, f.viewer, f.name)
+	if errors.Is(err, errNoFeed) {
+		return live.ErrEnded
+	} else if err != nil {
+		return err
+	}
+	sources := append(v.all(), v.ownChannels()...)
+	stream.Watch(activityTopics(sources)...)
+	changes, err := f.service.pending(ctx, sources, f.mark, head)
+	if errors.Is(err, live.ErrTrimmed) || tooManyTurns(changes) {
+		return f.send(ctx, stream, &Event{Kind: Gap, mark: head})
+	} else if err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(changes, page.MaxSize) {
+		events, err := f.service.events(ctx, v, head.Epoch, batch)
+		if err != nil {
+			return err
+		}
+		if err := f.send(ctx, stream, events...); err != nil {
+			return err
+		}
+	}
+	f.mark = head
+	return nil
+}
+
+func (f *feedStream) send(ctx context.Context, stream *live.Stream[*Event], events ...*Event) error {
+	for _, event := range events {
+		if err := stream.Send(ctx, event); err != nil {
+			return err
+		}
+		f.mark = event.mark
+	}
+	return nil
 }

@@ -37,7 +37,7 @@ func TagFeed(typed string) (Name, error) {
 	if !markup.IsHashtag(tag) {
 		return Name{}, fault.Invalid("tag", "tag must be one hashtag, such as golang or #golang")
 	}
-	return Name{kind: id.Channel, subject: tagChannel(tag)}, nil
+	return Name{kind: id.Channel, subject: relation.TagChannel(tag)}, nil
 }
 
 func (n Name) home() bool { return n.kind == "" }
@@ -56,6 +56,7 @@ type view struct {
 	accounts, channels []id.ID
 	sources            map[id.ID]bool // Both of those.
 	reposters          []id.ID        // The accounts whose reposts count.
+	members            []id.ID        // Of a list, with any that are hidden.
 	version            int64          // Of the viewer's followees.
 
 	muted map[id.ID]bool
@@ -80,7 +81,7 @@ func (s *Service) view(ctx context.Context, viewer auth.Viewer, name Name) (_ *v
 	switch name.kind {
 	case "":
 		v.accounts, v.reposters = append([]id.ID{viewer.UserID}, interests.Followees...), interests.Followees
-		v.channels = id.Each(interests.Tags, tagChannel)
+		v.channels = id.Each(interests.Tags, relation.TagChannel)
 	case id.Channel:
 		v.channels = []id.ID{name.subject}
 	case id.List:
@@ -103,6 +104,7 @@ func (s *Service) addMembers(ctx context.Context, v *view) error {
 	if err != nil {
 		return err
 	}
+	v.members = members
 	return s.addAccounts(ctx, v, members)
 }
 

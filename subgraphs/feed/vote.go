@@ -51,7 +51,7 @@ func (s *Service) Vote(ctx context.Context, viewer auth.Viewer, postID id.ID, in
 	} else if standing, err := s.deps.Store.Vote(ctx, Vote{postID, viewer.UserID, choices, s.deps.IDs.Key()}); standing != choices || err != nil {
 		return nil, cmp.Or(err, fault.In("choices", fault.Conflict, "you have already voted in this poll, and a vote cannot be changed"))
 	}
-	return s.post(ctx, viewer, postID)
+	return s.counted(ctx, viewer, postID)
 }
 
 func (p *Poll) choose(indexes []int) (choices Choices, _ error) {

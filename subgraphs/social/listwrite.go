@@ -28,7 +28,7 @@ func (s *Service) CreateList(ctx context.Context, viewer auth.Viewer, name, key 
 		return nil, err
 	}
 	list := List{ID: s.deps.IDs.New(id.List), OwnerID: viewer.UserID, Name: name}
-	stored, err := s.deps.Store.CreateList(ctx, list, key, maxLists, s.interestsChanged(viewer.UserID))
+	stored, err := s.deps.Store.CreateList(ctx, list, key, maxLists, s.interestsChanged(viewer.UserID, list.ID, ""))
 	switch {
 	case errors.Is(err, ErrNoRoom):
 		return nil, fault.New(fault.LimitExceeded, "an account can have at most %d lists", maxLists)
@@ -46,7 +46,7 @@ func (s *Service) RenameList(ctx context.Context, viewer auth.Viewer, list id.ID
 	if err := cmp.Or(viewer.Require(), err); err != nil {
 		return nil, err
 	}
-	if err := s.deps.Store.RenameList(ctx, List{ID: list, OwnerID: viewer.UserID, Name: name}, s.interestsChanged(viewer.UserID)); err != nil {
+	if err := s.deps.Store.RenameList(ctx, List{ID: list, OwnerID: viewer.UserID, Name: name}, s.interestsChanged(viewer.UserID, list, "")); err != nil {
 		return nil, err
 	}
 	return s.ownList(ctx, viewer, "id", list)
@@ -57,7 +57,7 @@ func (s *Service) DeleteList(ctx context.Context, viewer auth.Viewer, list id.ID
 	if err := viewer.Require(); err != nil {
 		return err
 	}
-	return s.deps.Store.DeleteList(ctx, viewer.UserID, list, s.interestsChanged(viewer.UserID))
+	return s.deps.Store.DeleteList(ctx, viewer.UserID, list, s.interestsChanged(viewer.UserID, list, ""))
 }
 
 // AddToList puts an account on one of the viewer's lists, and returns the two.
@@ -70,7 +70,7 @@ func (s *Service) AddToList(ctx context.Context, viewer auth.Viewer, listID, acc
 		return nil, nil, fault.In("userId", fault.Forbidden, "unblock this account before adding it to a list")
 	}
 	member := Member{Owner: viewer.UserID, List: listID, Account: account, Position: s.deps.IDs.Key()}
-	err = s.deps.Store.AddMember(ctx, member, maxMembers, s.interestsChanged(viewer.UserID))
+	err = s.deps.Store.AddMember(ctx, member, maxMembers, s.interestsChanged(viewer.UserID, listID, account))
 	if errors.Is(err, ErrNoRoom) {
 		err = fault.In("listId", fault.LimitExceeded, "a list can hold at most %d accounts", maxMembers)
 	}
@@ -83,7 +83,7 @@ func (s *Service) RemoveFromList(ctx context.Context, viewer auth.Viewer, listID
 	if err != nil {
 		return nil, nil, err
 	}
-	return list, target, s.deps.Store.RemoveMember(ctx, Member{Owner: viewer.UserID, List: listID, Account: account}, s.interestsChanged(viewer.UserID))
+	return list, target, s.deps.Store.RemoveMember(ctx, Member{Owner: viewer.UserID, List: listID, Account: account}, s.interestsChanged(viewer.UserID, listID, account))
 }
 
 func (s *Service) listAndAccount(ctx context.Context, viewer auth.Viewer, listID, account id.ID) (*List, *Account, error) {

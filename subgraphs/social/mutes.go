@@ -51,7 +51,7 @@ func (s *Service) Mute(ctx context.Context, viewer auth.Viewer, target id.ID, op
 		if before, err := s.standing(ctx, edge); err != nil || !before.Reachable() {
 			return cmp.Or(err, errNoAccount())
 		}
-		err = s.deps.Store.Mute(ctx, edge, Mute{End: end, RepostsOnly: options.RepostsOnly}, room, s.interestsChanged(edge.From))
+		err = s.deps.Store.Mute(ctx, edge, Mute{End: end, RepostsOnly: options.RepostsOnly}, room, s.interestsChanged(edge.From, "", edge.To))
 		if errors.Is(err, ErrNoRoom) {
 			return fault.New(fault.LimitExceeded, "an account can mute at most %d others", maxMutes)
 		}
@@ -65,7 +65,7 @@ func (s *Service) Unmute(ctx context.Context, viewer auth.Viewer, target id.ID) 
 		if before, err := s.standing(ctx, edge); err != nil || !before.Muting && !before.MutingReposts && !before.Reachable() {
 			return cmp.Or(err, errNoAccount())
 		}
-		return s.deps.Store.Unmute(ctx, edge, s.interestsChanged(edge.From))
+		return s.deps.Store.Unmute(ctx, edge, s.interestsChanged(edge.From, "", edge.To))
 	})
 }
 
@@ -105,6 +105,6 @@ func endOf(until *time.Time, now time.Time) (End, error) {
 	return End(until.UnixMilli()), nil
 }
 
-func (s *Service) interestsChanged(user id.ID) events.Event {
-	return events.New(s.deps.IDs, events.InterestsChanged{UserID: user})
+func (s *Service) interestsChanged(user, list, subject id.ID) events.Event {
+	return events.New(s.deps.IDs, events.InterestsChanged{UserID: user, ListID: list, SubjectID: subject})
 }

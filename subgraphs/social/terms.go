@@ -7,8 +7,11 @@ import (
 	"time"
 
 	"tidings/internal/auth"
+	"tidings/internal/events"
 	"tidings/internal/fault"
+	"tidings/internal/id"
 	"tidings/internal/markup"
+	"tidings/internal/relation"
 	"tidings/internal/text"
 )
 
@@ -62,7 +65,7 @@ func (s *Service) addTerm(ctx context.Context, viewer auth.Viewer, kind TermKind
 		return err
 	}
 	term.Position = s.deps.IDs.Key()
-	err = s.deps.Store.AddTerm(ctx, viewer.UserID, term, room, s.interestsChanged(viewer.UserID))
+	err = s.deps.Store.AddTerm(ctx, viewer.UserID, term, room, s.termChanged(viewer.UserID, kind, term))
 	if errors.Is(err, ErrNoRoom) {
 		return fault.New(fault.LimitExceeded, "an account can have at most %d %ss: remove one first", maxTerms, kind)
 	}
@@ -78,7 +81,14 @@ func (s *Service) RemoveTerm(ctx context.Context, viewer auth.Viewer, kind TermK
 	if err != nil {
 		return err
 	}
-	return s.deps.Store.RemoveTerm(ctx, viewer.UserID, kind, term.Key, s.interestsChanged(viewer.UserID))
+	return s.deps.Store.RemoveTerm(ctx, viewer.UserID, kind, term.Key, s.termChanged(viewer.UserID, kind, term))
+}
+
+func (s *Service) termChanged(user id.ID, kind TermKind, term Term) events.Event {
+	if kind == FollowedTag {
+		return s.interestsChanged(user, "", relation.TagChannel(term.Key))
+	}
+	return s.interestsChanged(user, "", "")
 }
 
 // Terms returns the viewer's terms of one kind, latest first.

@@ -11,6 +11,7 @@ import (
 	"go.mongodb.org/mongo-driver/v2/mongo/options"
 
 	"tidings/internal/id"
+	"tidings/internal/live"
 	"tidings/internal/mongodb"
 	"tidings/subgraphs/feed"
 )
@@ -57,9 +58,9 @@ func (s *Store) readHead(ctx context.Context) (logHead, error) {
 }
 
 // Head implements feed.Log.
-func (s *Store) Head(ctx context.Context) (feed.Mark, error) {
+func (s *Store) Head(ctx context.Context) (live.Mark, error) {
 	head, err := s.readHead(ctx)
-	return feed.Mark{Epoch: head.Epoch, Sequence: head.Sequence}, err
+	return live.Mark{Epoch: head.Epoch, Sequence: head.Sequence}, err
 }
 
 // Read implements feed.Log.
@@ -76,7 +77,7 @@ func (s *Store) Read(ctx context.Context, actors []id.ID, after, upTo int64, lim
 	}
 	// Looking afterwards also catches a trim that ran during the read.
 	if head, err := s.readHead(ctx); err != nil || after < head.Trimmed {
-		return nil, cmp.Or(err, feed.ErrTrimmed)
+		return nil, cmp.Or(err, live.ErrTrimmed)
 	}
 	changes := make([]feed.Change, len(stored))
 	for i, c := range stored {

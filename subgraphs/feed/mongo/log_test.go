@@ -11,6 +11,7 @@ import (
 
 	"tidings/internal/contract"
 	"tidings/internal/id"
+	"tidings/internal/live"
 	"tidings/internal/mongodb/mongotest"
 	"tidings/subgraphs/feed"
 	"tidings/subgraphs/feed/mongo"
@@ -62,5 +63,5 @@ func TestALongLogIsTrimmedInBatches(t *testing.T) {
 
 	head := contract.Must(log.Head(ctx))(t)
 	_, err := log.Read(ctx, []id.ID{"a"}, head.Sequence-1, head.Sequence, 1)
-	assert.ErrorIs(t, err, feed.ErrTrimmed)
+	assert.ErrorIs(t, err, live.ErrTrimmed)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"tidings/internal/id"
+	"tidings/internal/live"
 	"tidings/internal/sqlitedb"
 	"tidings/subgraphs/feed"
 )
@@ -25,8 +26,8 @@ func (s *Store) Append(ctx context.Context, at time.Time, changes []feed.Change)
 }
 
 // Head implements feed.Log.
-func (s *Store) Head(ctx context.Context) (feed.Mark, error) {
-	mark, _, err := sqlitedb.One(ctx, s.db, func(m *feed.Mark) []any { return []any{&m.Epoch, &m.Sequence} },
+func (s *Store) Head(ctx context.Context) (live.Mark, error) {
+	mark, _, err := sqlitedb.One(ctx, s.db, func(m *live.Mark) []any { return []any{&m.Epoch, &m.Sequence} },
 		"SELECT epoch, coalesce((SELECT max(sequence) FROM changes), trimmed) FROM change_log")
 	return mark, err
 }
@@ -43,7 +44,7 @@ func (s *Store) Read(ctx context.Context, actors []id.ID, after, upTo int64, lim
 	// Looking afterwards also catches a trim that ran during the read.
 	trimmed, _, err := sqlitedb.One(ctx, s.db, sqlitedb.Single[int64], "SELECT trimmed FROM change_log")
 	if err != nil || after < trimmed {
-		return nil, cmp.Or(err, feed.ErrTrimmed)
+		return nil, cmp.Or(err, live.ErrTrimmed)
 	}
 	return changes, nil
 }

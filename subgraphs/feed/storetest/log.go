@@ -11,6 +11,7 @@ import (
 
 	"tidings/internal/contract"
 	"tidings/internal/id"
+	"tidings/internal/live"
 	"tidings/subgraphs/feed"
 )
 
@@ -27,7 +28,7 @@ func change(key string, actor id.ID) feed.Change {
 	return feed.Change{Key: key, Kind: feed.Posted, ActorID: actor, PostID: id.ID("pst_" + key)}
 }
 
-func appendAt(t *testing.T, log feed.Log, at time.Time, changes ...feed.Change) feed.Mark {
+func appendAt(t *testing.T, log feed.Log, at time.Time, changes ...feed.Change) live.Mark {
 	require.NoError(t, log.Append(t.Context(), at, changes))
 	return contract.Must(log.Head(t.Context()))(t)
 }
@@ -44,7 +45,7 @@ func logOrder(t *testing.T, log feed.Log) {
 	start := contract.Must(log.Head(ctx))(t)
 	middle := appendAt(t, log, time.Now(), change("3", "b"), change("2", "x"), change("1", "a"))
 	end := appendAt(t, log, time.Now(), change("1", "a"), change("0", "b"))
-	read := func(after, upTo feed.Mark, limit int) []feed.Change {
+	read := func(after, upTo live.Mark, limit int) []feed.Change {
 		return contract.Must(log.Read(ctx, actors, after.Sequence, upTo.Sequence, limit))(t)
 	}
 
@@ -96,13 +97,13 @@ func logTrim(t *testing.T, log feed.Log) {
 
 	require.NoError(t, log.Trim(ctx, now.Add(-time.Hour)))
 	_, err := log.Read(ctx, actors, start.Sequence, head.Sequence, 10)
-	require.ErrorIs(t, err, feed.ErrTrimmed)
+	require.ErrorIs(t, err, live.ErrTrimmed)
 	assert.Equal(t, []string{"new"}, keys(contract.Must(log.Read(ctx, actors, old.Sequence, head.Sequence, 10))(t)))
 
 	require.NoError(t, log.Trim(ctx, now.Add(time.Hour)))
 	assert.Equal(t, head, contract.Must(log.Head(ctx))(t))
 	_, err = log.Read(ctx, actors, old.Sequence, head.Sequence, 10)
-	require.ErrorIs(t, err, feed.ErrTrimmed)
+	require.ErrorIs(t, err, live.ErrTrimmed)
 	next := appendAt(t, log, now, change("next", "a"))
 	assert.Equal(t, []string{"next"}, keys(contract.Must(log.Read(ctx, actors, head.Sequence, next.Sequence, 10))(t)))
 }

@@ -1,0 +1,133 @@
+package feed
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"tidings/internal/events"
+	"tidings/internal/id"
+	"tidings/internal/page"
+	"tidings/internal/relation"
+)
+
+// A turn is a change in what a reader wants or may see: a follow, a block, a mute or a list's member.
+// It is logged in a channel that only that reader's streams read, and they bring the feed's top in line.
+const (
+	// turnDepth is how many entries of the feed, and of the account or hashtag concerned, a turn reaches.
+	turnDepth = page.MaxSize
+	// maxTurns is where fetching the feed again comes to cost a client less than replaying them.
+	maxTurns = 20
+)
+
+// turnsOf returns the channel of the turns of an account or a list.
+func turnsOf(owner id.ID) id.ID { return id.Digest(id.Channel, "turns/"+string(owner)) }
+
+// ownChannels returns the channels of the turns that bear on the feed.
+func (v *view) ownChannels() (channels []id.ID) {
+	if v.SignedIn() {
+		channels = append(channels, turnsOf(v.UserID))
+	}
+	if v.name.kind == id.List {
+		channels = append(channels, turnsOf(v.name.subject))
+	}
+	return channels
+}
+
+func (c Change) turn() bool { return c.Kind == Followed || c.Kind == Enlisted || c.Kind == Filtered }
+
+func tooManyTurns(changes []Change) bool {
+	turns := 0
+	for _, change := range changes {
+		if change.turn() {
+			turns++
+		}
+	}
+	return turns > maxTurns
+}
+
+func (s *Service) onFollow(ctx context.Context, event events.Event, follow events.FollowChanged) error {
+	return s.announce(ctx, event, Followed, follow.FolloweeID, turnsOf(follow.FollowerID))
+}
+
+func (s *Service) onBlock(ctx context.Context, event events.Event, block events.BlockChanged) error {
+	if err := s.announce(ctx, event, Filtered, block.BlockedID, turnsOf(block.BlockerID)); err != nil {
+		return err
+	}
+	return s.announce(ctx, event, Filtered, block.BlockerID, turnsOf(block.BlockedID))
+}
+
+func (s *Service) onInterests(ctx context.Context, event events.Event, change events.InterestsChanged) error {
+	switch {
+	case change.ListID != "":
+		return s.announce(ctx, event, Enlisted, change.SubjectID, turnsOf(change.ListID))
+	case change.SubjectID.Kind() == id.Channel:
+		return s.announce(ctx, event, Followed, change.SubjectID, turnsOf(change.UserID))
+	default:
+		return s.announce(ctx, event, Filtered, change.SubjectID, turnsOf(change.UserID))
+	}
+}
+
+// affected returns the posts whose place in the feed a turn may have changed. It does not know which way
+// the turn went, so it takes those that the feed has, or had, when the subject is let in. That way it
+// names no post of which the viewer could not know.
+func (s *Service) affected(ctx context.Context, v *view, turn Change) ([]id.ID, error) {
+	subject := turn.PostID
+	if subject == "" && turn.Kind != Filtered {
+		return nil, nil
+	}
+	entries, err := s.stretch(ctx, v, Span{Limit: turnDepth})
+	if err != nil {
+		return nil, err
+	}
+	own, err := s.deps.Store.Activity(ctx, id.Unique([]id.ID{subject}), Span{Limit: turnDepth})
+	if err != nil {
+		return nil, err
+	}
+	all, err := s.judgeAll(ctx, v.Viewer, page.IDs(merge(own, entries)))
+	if err != nil {
+		return nil, err
+	}
+	wide, standing, err := s.widen(ctx, v, turn)
+	if err != nil {
+		return nil, err
+	}
+	fromSubject := id.Set(page.IDs(own))
+	for postID, post := range all {
+		concerned := fromSubject[postID] || slices.Contains([]id.ID{post.AuthorID, post.ReplyTo.AuthorID, post.Quote.AuthorID}, subject)
+		if subject == "" { // A word was muted or unmuted.
+			concerned = !v.wants(post.Post)
+		}
+		if post.AuthorID == subject {
+			post.verdict = judge(v.UserID, post.Post, standing, post.listed)
+		}
+		// What came after the turn has changes of its own.
+		if all[postID] = post; !concerned || postID.Key() > turn.Key {
+			delete(all, postID)
+		}
+	}
+	items, err := s.items(ctx, wide, all, turn.Key)
+	return slices.Sorted(maps.Keys(items)), err
+}
+
+// widen returns a feed as it is when a turn's subject is let in, and how the viewer then stands to it.
+func (s *Service) widen(ctx context.Context, v *view, turn Change) (*view, relation.Relation, error) {
+	subject, wide := turn.PostID, *v
+	if subject == "" {
+		wide.words = nil
+		return &wide, relation.Relation{}, nil
+	}
+	relations, err := s.deps.Graph.Relations(ctx, v.UserID, []id.ID{subject})
+	standing := relation.Relation{Following: turn.Kind == Followed || relations[subject].Following, Private: relations[subject].Private}
+	wide.muted, wide.sources = maps.Clone(v.muted), maps.Clone(v.sources)
+	delete(wide.muted, subject)
+	if turn.Kind == Enlisted || turn.Kind == Followed && v.name.home() || slices.Contains(v.members, subject) {
+		wide.sources[subject] = true
+	}
+	if subject.Kind() == id.Channel {
+		wide.channels = append(slices.Clone(v.channels), subject)
+	} else if wide.sources[subject] && (standing.Following || !standing.Private) {
+		wide.reposters = append(slices.Clone(v.reposters), subject)
+	}
+	return &wide, standing, err
+}
