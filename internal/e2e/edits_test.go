@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -88,6 +89,19 @@ func TestEditingAPost(t *testing.T) {
 		assert.Equal(t, "null", readPost(sam, post, "id").Raw)
 		assert.Equal(t, []string{"@sam @Kim"}, postHistory(kim, post))
 		assert.Len(t, postHistory(author, post), 2)
+	})
+
+	t.Run("does not reach whoever has since taken a handle that it holds", func(t *testing.T) {
+		post := author.Post("@heir, a secert", vars{"visibility": "MENTIONED"})
+		site.Advance(time.Second)
+		heir := site.SignUp("heir")
+		edit(post, vars{"text": "@Heir, a secret"})
+		assert.Equal(t, "null", readPost(heir, post, "id").Raw)
+
+		for _, text := range []string{"nothing", "hello @heir", "hello again @heir"} {
+			edit(post, vars{"text": text})
+		}
+		assert.Equal(t, []string{"hello @heir"}, postHistory(heir, post))
 	})
 
 	t.Run("refuses bad input and keeps the post", func(t *testing.T) {

@@ -22,7 +22,7 @@ func (s *Service) History(ctx context.Context, viewer auth.Viewer, posts []*Post
 	}
 	var handles []string
 	for postID, post := range all {
-		if !post.readableMentioning(viewer, nil) {
+		if !post.readableUnmentioned(viewer) {
 			for _, version := range history[postID] {
 				handles = append(handles, version.handles()...)
 			}
@@ -34,11 +34,28 @@ func (s *Service) History(ctx context.Context, viewer auth.Viewer, posts []*Post
 	}
 	readable := make(map[id.ID][]Version, len(all))
 	for postID, post := range all {
-		readable[postID] = slices.DeleteFunc(history[postID], func(version Version) bool {
-			return !post.readableMentioning(viewer, nil) && !post.readableMentioning(viewer, holders.of(version.handles()))
-		})
+		if post.readableUnmentioned(viewer) {
+			readable[postID] = history[postID]
+		} else if post.verdict >= withheld {
+			readable[postID] = mentioning(viewer.UserID, history[postID], holders)
+		}
 	}
 	return readable, nil
+}
+
+// mentioning returns the versions that reached an account by its handle. A handle that was written before
+// the account existed meant someone else, for as long as it stayed in the text.
+func mentioning(account id.ID, versions []Version, holders holders) (found []Version) {
+	named, meant := false, false
+	for _, version := range versions {
+		if !named {
+			meant = !version.CreatedAt.Before(account.Time())
+		}
+		if named = slices.Contains(holders.of(version.handles()), account); named && meant {
+			found = append(found, version)
+		}
+	}
+	return found
 }
 
 func (v Version) handles() []string {
@@ -46,10 +63,10 @@ func (v Version) handles() []string {
 	return handles
 }
 
-// readableMentioning reports whether the viewer can read the post, and could if it mentioned just these accounts.
-func (j judged) readableMentioning(viewer auth.Viewer, accounts []id.ID) bool {
+// readableUnmentioned reports whether the viewer can read the post, and could if it mentioned nobody.
+func (j judged) readableUnmentioned(viewer auth.Viewer) bool {
 	post := *j.Post
-	post.MentionIDs = accounts
+	post.MentionIDs = nil
 	return min(j.verdict, judge(viewer.UserID, &post, j.author, j.listed)) >= withheld
 }
 

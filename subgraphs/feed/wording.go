@@ -2,6 +2,7 @@ package feed
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -29,8 +30,8 @@ type Wording struct {
 // wording is a Wording that has been checked and cleaned, with what its text holds.
 type wording struct {
 	Wording
-	hashtags   []string
-	mentionIDs []id.ID
+	hashtags, handles []string
+	holders           holders
 }
 
 func (s *Service) read(ctx context.Context, sent Wording) (w wording, err error) {
@@ -51,16 +52,17 @@ func (s *Service) read(ctx context.Context, sent Wording) (w wording, err error)
 		if err := (text.Limit{Characters: maxCharacters, Bytes: maxBytes}).Check("text", *w.Text); err != nil {
 			return w, err
 		}
-		var handles []string
-		w.hashtags, handles = tagsAndHandles(*w.Text)
-		w.mentionIDs, err = s.mentions(ctx, handles)
+		if w.hashtags, w.handles = tagsAndHandles(*w.Text); len(w.handles) > maxMentions {
+			return w, fault.In("text", fault.LimitExceeded, "a post can mention at most %d accounts", maxMentions)
+		}
+		w.holders, err = s.resolve(ctx, w.handles)
 	}
 	return w, err
 }
 
 func (w wording) applyTo(post *Post) error {
 	if w.Text != nil {
-		post.Text, post.Hashtags, post.MentionIDs = *w.Text, w.hashtags, w.mentionIDs
+		post.Text, post.Hashtags, post.MentionIDs = *w.Text, w.hashtags, w.mentions(post)
 	}
 	if w.ContentWarning != nil {
 		post.ContentWarning = *w.ContentWarning
@@ -92,13 +94,14 @@ func languageTag(typed string) (string, error) {
 	return tag.String(), nil
 }
 
-// mentions returns the accounts that have the handles. A handle that nobody has is plain text.
-func (s *Service) mentions(ctx context.Context, handles []string) ([]id.ID, error) {
-	if len(handles) > maxMentions {
-		return nil, fault.In("text", fault.LimitExceeded, "a post can mention at most %d accounts", maxMentions)
-	}
-	accounts, err := s.resolve(ctx, handles)
-	return accounts.of(handles), err
+// mentions returns the accounts that the text would have a post reach. A handle that nobody has is plain
+// text. One that the post already holds reaches nobody new, since a stranger may have taken it meanwhile.
+func (w wording) mentions(post *Post) []id.ID {
+	_, handles := tagsAndHandles(post.Text)
+	held := w.holders.of(handles)
+	return slices.DeleteFunc(w.holders.of(w.handles), func(account id.ID) bool {
+		return slices.Contains(held, account) && !slices.Contains(post.MentionIDs, account)
+	})
 }
 
 func checkKey(key string) error {
