@@ -15,7 +15,7 @@ type Matcher struct{ phrases []string }
 func NewMatcher(words []string) *Matcher {
 	m := &Matcher{}
 	for _, word := range words {
-		if phrase := comparableForm(word); phrase != "" {
+		if phrase := Comparable(word); phrase != "" {
 			m.phrases = append(m.phrases, phrase)
 		}
 	}
@@ -27,7 +27,7 @@ func (m *Matcher) Matches(body string) bool {
 	if m == nil || len(m.phrases) == 0 {
 		return false
 	}
-	body = comparableForm(body)
+	body = Comparable(body)
 	for _, phrase := range m.phrases {
 		for from := 0; ; from++ {
 			ahead := strings.Index(body[from:], phrase)
@@ -48,8 +48,9 @@ func joined(left, right rune) bool {
 	return inWord(left) && inWord(right) && (unicode.IsMark(right) || !unspaced(left) && !unspaced(right))
 }
 
-// comparableForm also drops what is invisible, and makes all white space one space.
-func comparableForm(s string) string {
+// Comparable returns the form that all the spellings of a phrase share, and in which a Matcher compares.
+// It is text.Caseless, without what is invisible, and with all white space as one space.
+func Comparable(s string) string {
 	var plain strings.Builder
 	halfFlag := false
 	for _, r := range s {
@@ -60,8 +61,6 @@ func comparableForm(s string) string {
 		case unicode.In(r, unicode.Cf, unicode.Variation_Selector) && !emojiTag(r):
 		case r == '’':
 			plain.WriteByte('\'')
-		case r == 'İ': // It would fold to an i with a second dot.
-			plain.WriteByte('i')
 		case r == '™' || r == '℠' || flag && !halfFlag: // The signs would become letters of the word before, and two flags hold a third.
 			plain.WriteString(" " + string(r))
 		default:
@@ -69,7 +68,8 @@ func comparableForm(s string) string {
 		}
 		halfFlag = flag && !halfFlag
 	}
-	return strings.Join(strings.Fields(text.Caseless(plain.String())), " ")
+	folded := strings.ReplaceAll(text.Caseless(plain.String()), "i\u0307", "i") // İ folds to an i with a second dot.
+	return strings.Join(strings.Fields(folded), " ")
 }
 
 // emojiTag reports one of the invisible letters that tell the flags of England, Scotland and Wales apart.

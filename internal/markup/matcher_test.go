@@ -15,7 +15,7 @@ func TestMutedWords(t *testing.T) {
 		"Ice cream":  {[]string{"ICE\ncream", "ice\u00a0cream"}, []string{"nice cream", "ice and cream"}},
 		"cafe\u0301": {[]string{"CAFÉ", "cafe\u0301"}, []string{"cafe", "cafés"}},
 		"straße":     {[]string{"STRASSE"}, []string{"Hauptstraße"}},
-		"istanbul":   {[]string{"İstanbul"}, []string{"istanbullu"}},
+		"istanbul":   {[]string{"İstanbul", "I\u0307stanbul"}, []string{"istanbullu"}},
 		"don't":      {[]string{"Don’t"}, []string{"dont"}},
 		"c++":        {[]string{"C++20"}, []string{"abc++", "c"}},
 		"कम":         {[]string{"बहुत कम है"}, []string{"कमी", "कमल"}},
@@ -27,6 +27,7 @@ func TestMutedWords(t *testing.T) {
 		"👍":          {[]string{"ok👍🏽"}, []string{"👎"}},
 		"🇸🇪":         {[]string{"🇺🇸🇸🇪"}, []string{"🇺🇸🇪🇸"}},
 	} {
+		assert.Equal(t, markup.Comparable(word), markup.Comparable(markup.Comparable(word)))
 		matcher := markup.NewMatcher([]string{"unrelated", " " + word + " "})
 		for _, body := range texts.with {
 			assert.True(t, matcher.Matches(body), "%q in %q", word, body)

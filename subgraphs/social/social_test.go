@@ -15,6 +15,7 @@ import (
 	"tidings/internal/events"
 	"tidings/internal/fault"
 	"tidings/internal/id"
+	"tidings/internal/markup"
 	"tidings/internal/relation"
 	"tidings/internal/sqlitedb"
 	"tidings/internal/sqlitedb/sqlitetest"
@@ -125,4 +126,18 @@ func TestWhatHasLapsedLeavesRoom(t *testing.T) {
 	interests := contract.Must(g.Interests(ctx, "weary"))(t)
 	assert.Len(t, interests.Muted, 10_000)
 	assert.Contains(t, interests.Words, "more café")
+}
+
+func TestAMutedWordHidesItselfAndIsLiftedInAnySpelling(t *testing.T) {
+	ctx, g, viewer := t.Context(), newGraph(t), as("weary")
+	hides := func(body string) bool {
+		return markup.NewMatcher(contract.Must(g.Interests(ctx, viewer.UserID))(t).Words).Matches(body)
+	}
+	for word, again := range map[string]string{"İzmir": "izmir", "Brand™": "BRAND™", "don’t": "don't", "❤\ufe0f": "❤", "#cat": "cat"} {
+		require.NoError(t, g.MuteWord(ctx, viewer, word, nil))
+		assert.True(t, hides("so "+word+"!") && hides(again), word)
+		require.NoError(t, g.RemoveTerm(ctx, viewer, social.MutedWord, again))
+		assert.False(t, hides(word), word)
+	}
+	assert.Equal(t, fault.BadUserInput, refusal(nil, g.MuteWord(ctx, viewer, "\u200b", nil)))
 }

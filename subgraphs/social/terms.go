@@ -105,8 +105,12 @@ func readTerm(kind TermKind, typed string) (Term, error) {
 	if err := (text.Limit{Characters: 100, Bytes: 2 << 10}).Check(string(kind), clean); err != nil {
 		return Term{}, err
 	}
-	if clean == "" {
+	key := text.Caseless(clean)
+	if kind == MutedWord {
+		key = markup.Comparable(clean)
+	}
+	if key == "" {
 		return Term{}, fault.Invalid(string(kind), "%s is empty", kind)
 	}
-	return Term{Kind: kind, Key: text.Caseless(clean), Text: clean}, nil
+	return Term{Kind: kind, Key: key, Text: clean}, nil
 }
