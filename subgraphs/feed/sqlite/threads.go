@@ -11,13 +11,14 @@ import (
 
 func linkFields(l *feed.Link) []any { return []any{&l.PostID, &l.ParentID} }
 
-// LinksAbove implements feed.ThreadStore.
+// LinksAbove implements feed.ThreadStore. A walk ends where another starts, so a page of one chain climbs it once.
 func (s *Store) LinksAbove(ctx context.Context, posts []id.ID, levels int) ([]feed.Link, error) {
 	return sqlitedb.All(ctx, s.db, linkFields, `
-		WITH RECURSIVE above (post_id, parent_id, level) AS (
-			SELECT post_id, parent_id, 1 FROM links WHERE post_id IN (SELECT value FROM json_each(?1))
+		WITH RECURSIVE asked AS MATERIALIZED (SELECT value FROM json_each(?1)), above (post_id, parent_id, level) AS (
+			SELECT post_id, parent_id, 1 FROM links WHERE post_id IN asked
 			UNION
-			SELECT l.post_id, l.parent_id, level + 1 FROM above a CROSS JOIN links l WHERE l.post_id = a.parent_id AND level < ?2
+			SELECT l.post_id, l.parent_id, level + 1 FROM above a CROSS JOIN links l
+			WHERE l.post_id = a.parent_id AND level < ?2 AND a.parent_id NOT IN asked
 		)
 		SELECT DISTINCT post_id, parent_id FROM above`, sqlitedb.JSON(&posts), levels)
 }

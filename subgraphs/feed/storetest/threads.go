@@ -40,6 +40,7 @@ func threadWalks(t *testing.T, s site) {
 	assert.ElementsMatch(t, branch, above(b3, 9))
 	assert.ElementsMatch(t, branch[2:], above(b3, 2))
 	assert.Empty(t, above(root, 9))
+	assert.ElementsMatch(t, branch[1:], contract.Must(s.LinksAbove(ctx, []id.ID{b3.ID, b2.ID}, 2))(t))
 	assert.ElementsMatch(t, branch, below(page.Query{Owner: root.ID, After: b.ID.Key(), Limit: 1}))
 	assert.ElementsMatch(t, []feed.Link{link(a, root), link(b3, b2)}, below(page.Query{Owner: root.ID, Limit: 1}, page.Query{Owner: b2.ID, Limit: 1}))
 
