@@ -2,6 +2,7 @@
 package sheet
 
 import (
+	"bufio"
 	"encoding/csv"
 	"iter"
 	"regexp"
@@ -60,9 +61,10 @@ func Rows(file string) iter.Seq[Row] {
 
 func split(file string, separator rune) iter.Seq[Row] {
 	return func(yield func(Row) bool) {
+		buffer := bufio.NewReader(nil)
 		for number, rest := 1, file; rest != ""; number++ {
 			var cells []string
-			cells, rest = record(rest, separator)
+			cells, rest = record(rest, separator, buffer)
 			for i, cell := range cells {
 				cells[i] = strings.TrimFunc(cell, padding)
 			}
@@ -73,11 +75,12 @@ func split(file string, separator rune) iter.Seq[Row] {
 	}
 }
 
-// record reads the first row of a file.
-func record(file string, separator rune) (cells []string, rest string) {
+// record reads the first row of a file. Without the buffer, each quoted row would allocate one.
+func record(file string, separator rune, buffer *bufio.Reader) (cells []string, rest string) {
 	line, rest, _ := strings.Cut(file, "\n")
 	if strings.Contains(line, `"`) {
-		reader := csv.NewReader(strings.NewReader(file))
+		buffer.Reset(strings.NewReader(file))
+		reader := csv.NewReader(buffer)
 		reader.Comma, reader.TrimLeadingSpace = separator, separator != '\t'
 		if cells, err := reader.Read(); err == nil {
 			return cells, file[reader.InputOffset():]

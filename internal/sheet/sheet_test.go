@@ -1,7 +1,9 @@
 package sheet_test
 
 import (
+	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -67,4 +69,14 @@ func TestProtectedTextComesBack(t *testing.T) {
 		assert.Equal(t, text, sheet.Text(sheet.Protect(text)))
 	}
 	assert.Equal(t, "sam_1", sheet.Protect("sam_1"))
+}
+
+func TestAQuotedRowAllocatesNoBufferOfItsOwn(t *testing.T) {
+	const rows = 10_000
+	file := "sep=,\n" + strings.Repeat("\"\"\n", rows)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	assert.Empty(t, slices.Collect(sheet.Rows(file)))
+	runtime.ReadMemStats(&after)
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(rows<<10))
 }
