@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"tidings/gateway/mqtt"
 	"tidings/gateway/transport"
 )
 
@@ -40,6 +41,11 @@ type Config struct {
 	// and may return a context that ends sooner, as when their login does.
 	// Plain requests are spared its cost. Nil leaves the context as it is.
 	Sustain func(ctx context.Context) context.Context
+	// Frugal reports whether the caller's link is slow or metered, so that
+	// keep-alives should be rare. It runs whenever one is due. Nil says no.
+	Frugal func(ctx context.Context) bool
+	// Sessions keeps MQTT clients' sessions. With nil, none outlasts its connection.
+	Sessions mqtt.Sessions
 	// Permit runs before each operation, on every transport, and once more for
 	// each field of a mutation after its first. Nil permits all.
 	Permit func(ctx context.Context) error

@@ -12,6 +12,7 @@ import (
 	"tidings/gateway/execute"
 	"tidings/gateway/internal/wire"
 	"tidings/gateway/introspection"
+	"tidings/gateway/mqtt"
 	"tidings/gateway/supergraph"
 	"tidings/gateway/transport"
 )
@@ -34,6 +35,7 @@ type Gateway struct {
 	links     *links
 	documents *documents
 	server    *transport.Server
+	mqtt      *mqtt.Server
 	current   atomic.Pointer[edition]
 }
 
@@ -56,11 +58,13 @@ func New(config Config) (*Gateway, error) {
 			return nil, fmt.Errorf("the supergraph has no subgraph named %q", name)
 		}
 	}
+	timing := transport.Timing{Init: 15 * time.Second, Write: 30 * time.Second, KeepAlive: 25 * time.Second, FrugalKeepAlive: 75 * time.Second}
 	g.server = transport.NewServer(transport.Config{
 		Resolve: g.documents.resolve, Prepare: g.prepare, Charge: g.charge,
 		Admit: config.Admit, Sustain: config.Sustain, Hold: config.Hold, Permit: config.Permit, Logger: config.Logger,
-		Timing: transport.Timing{Init: 15 * time.Second, Write: 30 * time.Second, KeepAlive: 25 * time.Second},
+		Frugal: config.Frugal, Timing: timing,
 	})
+	g.mqtt = mqtt.NewServer(mqtt.Config{Door: g.server.Door(), Sessions: config.Sessions, Logger: config.Logger, Init: timing.Init, Write: timing.Write})
 	return g, nil
 }
 
@@ -85,7 +89,11 @@ func (g *Gateway) Reload(sdl string) error {
 // ServeHTTP serves POST, GET, WebSocket and SSE, on whatever path it is mounted at.
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) { g.server.ServeHTTP(w, r) }
 
-// Close ends the open streams so that clients reconnect, and waits for them.
+// MQTT serves the persisted operations over MQTT, as a handler of WebSockets or on listeners.
+func (g *Gateway) MQTT() *mqtt.Server { return g.mqtt }
+
+// Close refuses new streams, ends the open ones over a few seconds at most so
+// that clients reconnect, and waits for them.
 // Call it before http.Server.Shutdown, which would wait for SSE streams.
 func (g *Gateway) Close() {
 	g.server.Close()
