@@ -22,6 +22,7 @@ import (
 	searchsqlite "tidings/subgraphs/search/sqlite"
 	socialsqlite "tidings/subgraphs/social/sqlite"
 	personalsqlite "tidings/subgraphs/users/personal/sqlite"
+	resumesqlite "tidings/subgraphs/users/resume/sqlite"
 	usersqlite "tidings/subgraphs/users/sqlite"
 )
 
@@ -45,6 +46,9 @@ func (s *stores) openEmbedded(ctx context.Context, cfg config.Config, options Op
 			store, err := usersqlite.Open(ctx, db)
 			s.users, s.sessions, s.partners, s.usage = store, store, store, store
 			if err != nil {
+				return err
+			}
+			if s.resume, err = resumesqlite.Open(ctx, db); err != nil {
 				return err
 			}
 			s.erasures, err = personalsqlite.Open(ctx, db)

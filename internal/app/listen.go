@@ -25,12 +25,15 @@ func Listen(address string, settings config.ServerTLS) (net.Listener, string, er
 	if settings == (config.ServerTLS{}) {
 		return listener, "http://" + host, nil
 	}
-	certificate, err := tls.LoadX509KeyPair(settings.CertFile, cmp.Or(settings.KeyFile, settings.CertFile))
+	secure, err := serverTLS(settings, "h2", "http/1.1")
 	if err != nil {
 		_ = listener.Close()
 		return nil, "", fmt.Errorf("read --tls-cert-file and its key: %w", err)
 	}
-	return tls.NewListener(listener, &tls.Config{
-		Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12, NextProtos: []string{"h2", "http/1.1"},
-	}), "https://" + host, nil
+	return tls.NewListener(listener, secure), "https://" + host, nil
+}
+
+func serverTLS(files config.ServerTLS, protocols ...string) (*tls.Config, error) {
+	certificate, err := tls.LoadX509KeyPair(files.CertFile, cmp.Or(files.KeyFile, files.CertFile))
+	return &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12, NextProtos: protocols}, err
 }

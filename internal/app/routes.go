@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 
 	"github.com/99designs/gqlgen/graphql/playground"
@@ -18,7 +19,8 @@ import (
 const maxSubgraphBody = 16 << 20
 
 // routes returns what this process's roles serve, and a function that ends their open streams.
-func (a *App) routes() (mux *http.ServeMux, drain func(), err error) {
+// It opens a gateway's MQTT ports, and tells out of them.
+func (a *App) routes(ctx context.Context, out io.Writer) (mux *http.ServeMux, drain func(), err error) {
 	mux = http.NewServeMux()
 	mux.HandleFunc("GET /healthz", healthy)
 	mux.Handle("GET /readyz", readiness{a.stores.checks, a.Log})
@@ -30,7 +32,10 @@ func (a *App) routes() (mux *http.ServeMux, drain func(), err error) {
 		}
 	}
 	if a.config.Has(config.Gateway) {
-		drain, err = a.mountGateway(mux, local)
+		gw, drain, err := a.mountGateway(mux, local)
+		if err == nil {
+			drain, err = a.serveMQTT(ctx, gw, out, drain)
+		}
 		return mux, drain, err
 	}
 	// Subgraphs have endpoints of their own only in a process that the public does not reach.
@@ -44,14 +49,14 @@ func (a *App) routes() (mux *http.ServeMux, drain func(), err error) {
 	return mux, func() {}, nil
 }
 
-func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server) (drain func(), err error) {
+func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server) (gw *gateway.Gateway, drain func(), err error) {
 	subgraphs := map[string]gateway.Subgraph{}
 	for name, server := range local {
 		subgraphs[name] = server
 	}
 	for name, url := range a.config.Subgraphs {
 		if local[name] != nil {
-			return nil, fmt.Errorf("--subgraph gives a URL for %s, which is among this process's --roles", name)
+			return nil, nil, fmt.Errorf("--subgraph gives a URL for %s, which is among this process's --roles", name)
 		}
 		remote := gateway.Remote(url, forward)
 		subgraphs[name], a.stores.checks[name+"-subgraph"] = remote, func(ctx context.Context) error {
@@ -60,14 +65,15 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 		}
 	}
 	limits := a.limits
-	gw, drain, err := openGateway(a.config.Supergraph, a.config.Routing, gateway.Config{
-		Subgraphs: subgraphs, Logger: a.Log,
-		Admit: a.admitToGateway, Hold: limits.hold, Sustain: a.sustain, Permit: limits.permit, Forward: forward,
+	gw, drain, err = openGateway(a.config.Supergraph, a.config.Routing, gateway.Config{
+		Subgraphs: subgraphs, Logger: a.Log, Sessions: a.mqttSessions(),
+		Admit: a.admitToGateway, Hold: limits.hold, Sustain: a.sustain, Frugal: a.frugal, Permit: limits.permit, Forward: forward,
 		Approved: a.approved, ApprovedOnly: approvedOnly, Charge: a.charge, Shareable: shareable,
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	mux.Handle("GET /mqtt", gw.MQTT())
 	mux.HandleFunc("/graphql", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Accept-CH", device.AcceptCH)
 		gw.ServeHTTP(w, r)
@@ -80,9 +86,9 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 	mountGraphiQL(mux)
 	if err := a.mountUploads(mux, limits); err != nil {
 		drain()
-		return nil, err
+		return nil, nil, err
 	}
-	return drain, nil
+	return gw, drain, nil
 }
 
 func mountGraphiQL(mux *http.ServeMux) {

@@ -21,16 +21,19 @@ import (
 const (
 	headerTimeout   = 30 * time.Second // Generous, for slow links.
 	idleTimeout     = 2 * time.Minute
+	drainTimeout    = 7 * time.Second
 	shutdownTimeout = 10 * time.Second
 	demoTimeout     = 30 * time.Second
 )
 
 // Serve runs the process's roles until ctx ends. It tells out when it is ready.
 func (a *App) Serve(ctx context.Context, listener net.Listener, out io.Writer) error {
-	handler, drain, err := a.routes()
+	handler, drain, err := a.routes(ctx, out)
 	if err != nil {
 		return err
 	}
+	drain = sync.OnceFunc(drain)
+	defer drain() // In case serving never starts.
 	var consumers []events.Consumer
 	if a.config.Has(config.Worker) {
 		consumers = a.consumers
@@ -92,7 +95,7 @@ func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler,
 	requests, abort := context.WithCancel(context.WithoutCancel(ctx))
 	defer abort()
 	server := &http.Server{
-		Handler: withBodyDeadline(handler), ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout,
+		Handler: withBodyDeadline(failingReadiness(ctx, handler)), ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout,
 		BaseContext: func(net.Listener) context.Context { return requests },
 		ErrorLog:    slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
@@ -103,9 +106,18 @@ func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler,
 		return err
 	case <-ctx.Done():
 	}
-	var draining sync.WaitGroup
-	draining.Go(drain)
-	defer draining.Wait()
+	// The port stays open while the streams end, so that a load balancer hears from /readyz.
+	server.SetKeepAlivesEnabled(false)
+	drained := make(chan struct{})
+	go func() {
+		defer close(drained)
+		drain()
+	}()
+	defer func() { <-drained }()
+	select {
+	case <-drained:
+	case <-time.After(drainTimeout):
+	}
 	patience, cancel := context.WithTimeout(requests, shutdownTimeout)
 	defer cancel()
 	if err := server.Shutdown(patience); !errors.Is(err, context.DeadlineExceeded) {

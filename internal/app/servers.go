@@ -20,6 +20,7 @@ import (
 	"tidings/subgraphs/social/neo4j"
 	usermongo "tidings/subgraphs/users/mongo"
 	personalmongo "tidings/subgraphs/users/personal/mongo"
+	resumemongo "tidings/subgraphs/users/resume/mongo"
 )
 
 // connect makes the clients of the servers that the settings name. None waits for its server, so
@@ -47,7 +48,7 @@ func (s *stores) connectMongo(cfg config.Config, options Options) error {
 	if cfg.Stores.Users == config.MongoBackend {
 		store := usermongo.New(db)
 		s.users, s.sessions, s.partners, s.usage = store, store, store, store
-		s.erasures = personalmongo.New(db)
+		s.erasures, s.resume = personalmongo.New(db), resumemongo.New(db)
 		s.moderation.connectMongo(db)
 		s.oauth.connectMongo(db)
 	}

@@ -24,6 +24,7 @@ import (
 	usercache "tidings/subgraphs/users/cached"
 	"tidings/subgraphs/users/partners"
 	"tidings/subgraphs/users/personal"
+	"tidings/subgraphs/users/resume"
 )
 
 // stores is the back end behind each interface.
@@ -35,6 +36,7 @@ type stores struct {
 	moderation    moderationStores
 	oauth         oauthStores
 	erasures      personal.Store
+	resume        resume.Store
 	quotas        quota.Ledger
 	social        social.Store
 	media         media.Store

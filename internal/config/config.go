@@ -51,6 +51,7 @@ type Config struct {
 
 	TLS     ServerTLS `embed:"" group:"Serving"`
 	Routing Routing   `embed:"" group:"Gateway"`
+	MQTT    MQTT      `embed:"" prefix:"mqtt-" group:"Gateway"`
 
 	Site     string   `default:"tidings" help:"Name that keeps this site's data apart from others' on shared servers." group:"Stores"`
 	Stores   Stores   `embed:"" prefix:"stores-" group:"Stores"`

@@ -31,6 +31,10 @@ func TestSeparateProcessesBehindNginx(t *testing.T) {
 
 	assertNginxSharesOnlyPublicReads(t, front, author, post)
 
+	t.Log("an MQTT session made through nginx is found on each gateway")
+	assert.False(t, dialMQTT(t, front, follower, "phone").Resumed)
+	assert.True(t, dialMQTT(t, one, follower, "phone").Resumed && dialMQTT(t, two, follower, "phone").Resumed)
+
 	t.Log("what is not public is not cached, and subgraphs and the worker are not exposed")
 	private := author.Upload(testrig.Photo(t, 32, 32))
 	signed := author.Do(`query($id: ID!) { media(id: $id) { best { url } } }`, vars{"id": private}).Get("media.best.url").Str
