@@ -18,6 +18,8 @@ type NotificationConnection struct {
 	Edges []*NotificationEdge `json:"edges"`
 	// Where this page stands in the list.
 	PageInfo *page.Info `json:"pageInfo"`
+	// Pass it as `after` to `notificationEvents`, to get every change since this page was read.
+	LiveCursor string `json:"liveCursor"`
 	// How many notifications of the whole list are unread. It stops at 1,000.
 	UnreadCount int `json:"unreadCount"`
 }
@@ -28,6 +30,12 @@ type NotificationEdge struct {
 	Cursor string `json:"cursor"`
 	// The notification.
 	Node *notifications.Notification `json:"node,omitempty"`
+}
+
+// The result of changing a preference.
+type NotificationPreferencePayload struct {
+	// The preference as it is now.
+	Preference *notifications.Preference `json:"preference"`
 }
 
 // The state of the viewer's notifications after some were marked as read.

@@ -25,7 +25,7 @@ func (a *App) linkPersonal(s *services) *personal.Service {
 	return personal.New(personal.Deps{
 		Store: st.erasures, Users: s.users, Uploads: s.media,
 		Parts:   []personal.Part{s.feed.Export, s.feed.ExportMarkers, s.social.Export, s.notifications.Export, s.exportReports, s.media.Export, a.mqttSessions().Export},
-		Retract: []personal.Step{personal.Once(s.feed.Retract)},
+		Retract: []personal.Step{personal.Once(s.feed.Retract), personal.Once(s.notifications.ReviewAccount)},
 		Erase: []personal.Step{
 			a.resumable(s.media).Erase, s.media.Erase, posts.Erase,
 			// After the posts, or the timelines would be rebuilt with them.

@@ -68,7 +68,7 @@ func (a *App) link() *services {
 				return erasures.Notice(ctx, event)
 			}},
 		}),
-		notifications: notifications.New(notifications.Deps{Store: st.notifications, Posts: posts, Relations: graph, IDs: ids}),
+		notifications: a.linkNotifications(posts, graph, accounts, ids),
 	}
 	s.moderation, s.oauth = a.linkModeration(s, ids), a.linkOAuth(s, ids)
 	erasures = a.linkPersonal(s)

@@ -72,7 +72,7 @@ func (s *stores) open(ctx context.Context, cfg config.Config, options Options) e
 	if err := s.connect(cfg, options); err != nil {
 		return err
 	}
-	for _, store := range []any{s.users, s.social, s.media, s.feed} {
+	for _, store := range []any{s.users, s.social, s.media, s.feed, s.notifications} {
 		s.outboxes = append(s.outboxes, store.(events.Outbox))
 	}
 	s.users, s.sessions = usercache.Store(s.users, s.cache), usercache.Sessions(s.sessions, s.cache)

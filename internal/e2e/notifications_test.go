@@ -5,7 +5,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
+	"tidings/internal/stacktest"
 	"tidings/internal/testrig"
 )
 
@@ -74,4 +77,96 @@ func TestWhatArrivesAfterAReadMarkStaysUnread(t *testing.T) {
 	node := `{ node(id: ` + shown.Get("node.id").Raw + `) { ... on Notification { kind actorCount post { id } } } }`
 	assert.JSONEq(t, `{"node": {"kind": "FOLLOW", "actorCount": 1, "post": null}}`, author.Do(node).Raw)
 	assert.JSONEq(t, `{"node": null}`, reader.Do(node).Raw)
+}
+
+// inboxStream subscribes to a client's notifications after a cursor, or from now on.
+func inboxStream(c *testrig.Client, after string) *testrig.Stream {
+	if after == "" {
+		after = c.Do(`{ notifications(first: 0) { liveCursor } }`).Get("notifications.liveCursor").Str
+	}
+	return c.Subscribe(`subscription($after: String) { notificationEvents(after: $after) {
+		cursor kind notificationId unreadCount unreadIds notification { kind actors { handle } } } }`, vars{"after": after})
+}
+
+// awaitInbox reads up to an event that has a kind, an unread count and perhaps a notification. Before it
+// there may only be repeats of the last one.
+func awaitInbox(t *testing.T, stream *testrig.Stream, last gjson.Result, want string) gjson.Result {
+	t.Helper()
+	for {
+		event := stream.Next()
+		got := strings.Join(testrig.Strings(event.Get("[kind,unreadCount,notification.kind,notification.actors.#.handle].@flatten")), " ")
+		if got == want || event.Get("notificationId").Raw != last.Get("notificationId").Raw {
+			require.Equal(t, want, got)
+			return event
+		}
+	}
+}
+
+func TestANotificationStreamFollowsTheInbox(t *testing.T) {
+	t.Parallel()
+	site := testrig.Start(t)
+	author, fan, other := site.SignUp("author"), site.SignUp("fan"), site.SignUp("other")
+	post := author.Post("a post")
+	stream := inboxStream(site.SignIn("author", testrig.Password), "")
+	var last gjson.Result
+	expect := func(want string) {
+		t.Helper()
+		last = awaitInbox(t, stream, last, want)
+		site.Settle()
+	}
+
+	fan.Do(testrig.ToPost("like", post))
+	expect("CHANGED 1 LIKE fan")
+	likes := last.Get("notificationId").Str
+	other.Do(testrig.ToPost("like", post))
+	expect("CHANGED 1 LIKE other fan")
+	shown := author.Do(`{ notifications { pageInfo { startCursor } } }`).Get("notifications.pageInfo.startCursor").Str
+	reply := fan.Post("a reply", vars{"replyToId": post})
+	expect("CHANGED 2 REPLY fan")
+	unread := last.Get("[notificationId]").Raw
+	author.Do(markRead, vars{"upTo": shown})
+	expect("READ 1")
+	assert.JSONEq(t, unread, last.Get("unreadIds").Raw)
+
+	fan.Delete(fan.Post("a reply that the author may not see", vars{"replyToId": post, "visibility": "FOLLOWERS"}))
+	fan.Delete(reply)
+	expect("REMOVED 0")
+	author.Do(testrig.ToAccount("mute", other.ID))
+	expect("CHANGED 0 LIKE fan")
+	fan.Do(testrig.ToAccount("block", author.ID))
+	expect("REMOVED 0")
+	assert.Equal(t, likes, last.Get("notificationId").Str)
+
+	stream.Drop()
+	author.Do(testrig.ToAccount("unmute", other.ID))
+	site.Settle()
+	site.Restart()
+	stream = inboxStream(author, last.Get("cursor").Str)
+	expect("CHANGED 0 LIKE other")
+
+	const prefer = `mutation($inbox: Boolean) { setNotificationPreference(kind: LIKE, inbox: $inbox) { preference { kind inbox push } } }`
+	assert.JSONEq(t, `{"kind": "LIKE", "inbox": false, "push": true}`, author.Do(prefer, vars{"inbox": false}).Get("*.preference").Raw)
+	expect("GAP 0")
+	assert.JSONEq(t, `["LIKE"]`, author.Do(`{ notificationPreferences { kind inbox } }`).Get("notificationPreferences.#(inbox==false)#.kind").Raw)
+	assert.Empty(t, inbox(author))
+	author.Do(prefer, vars{"inbox": true})
+	expect("GAP 0")
+
+	author.Delete(post)
+	expect("REMOVED 0")
+}
+
+func TestANotificationStreamResumesOnAnotherGateway(t *testing.T) {
+	stacktest.Require(t)
+	cluster := binary(t).Cluster(t, 17680, "--no-rate-limits")
+	author, fan := cluster.Gateways[1].SignUp("author"), cluster.Gateways[1].SignUp("fan")
+	stream := inboxStream(author.At(cluster.Gateways[0]), "")
+	fan.Follow(author)
+	last := awaitInbox(t, stream, gjson.Result{}, "CHANGED 1 FOLLOW fan")
+	author.Do(markRead)
+	last = awaitInbox(t, stream, last, "READ 0")
+
+	cluster.Kill("gateway1")
+	fan.Post("for @author")
+	awaitInbox(t, inboxStream(author, last.Get("cursor").Str), last, "CHANGED 1 MENTION fan")
 }

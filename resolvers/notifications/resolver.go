@@ -43,6 +43,10 @@ func (q query) Notifications(ctx context.Context, first *int, after *string) (*g
 	if err != nil {
 		return nil, err
 	}
+	liveCursor, err := q.service.LiveCursor(ctx, auth.From(ctx))
+	if err != nil {
+		return nil, err
+	}
 	inbox, err := q.service.Inbox(ctx, auth.From(ctx), request)
 	if err != nil {
 		return nil, err
@@ -50,7 +54,7 @@ func (q query) Notifications(ctx context.Context, first *int, after *string) (*g
 	edges := page.Edges(inbox, func(cursor string, n *notifications.Notification) *graph.NotificationEdge {
 		return &graph.NotificationEdge{Cursor: cursor, Node: n}
 	})
-	return &graph.NotificationConnection{Edges: edges, PageInfo: &inbox.Info}, nil
+	return &graph.NotificationConnection{Edges: edges, PageInfo: &inbox.Info, LiveCursor: liveCursor}, nil
 }
 
 type mutation struct{ *root }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidings/internal/auth"
+	"tidings/internal/bus"
 	"tidings/internal/contract"
 	"tidings/internal/events"
 	"tidings/internal/id"
@@ -36,7 +37,9 @@ func (public) Relations(context.Context, id.ID, []id.ID) (map[id.ID]relation.Rel
 
 func TestReadingAndMarkingAnInbox(t *testing.T) {
 	ids := id.NewSource(time.Now)
-	service := notifications.New(notifications.Deps{Store: sqlitetest.Store(t, sqlite.Open), Posts: public{}, Relations: public{}, IDs: ids})
+	service := notifications.New(notifications.Deps{
+		Store: sqlitetest.Store(t, sqlite.Open), Posts: public{}, Relations: public{}, Bus: bus.NewLocal(), IDs: ids, Now: time.Now,
+	})
 	for _, payload := range []events.Payload{
 		events.FollowChanged{FollowerID: "a", FolloweeID: "author", Active: true},
 		events.LikeChanged{PostID: "p", AuthorID: "author", UserID: "a", Active: true},

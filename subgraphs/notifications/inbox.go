@@ -21,7 +21,7 @@ func (s *Service) Inbox(ctx context.Context, viewer auth.Viewer, request page.Re
 
 // Notifications returns those of the notifications that the viewer may see.
 func (s *Service) Notifications(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]*Notification, error) {
-	groups, err := s.shown(ctx, viewer, ids, "", maxActors)
+	groups, _, err := s.shown(ctx, viewer, ids, "", maxActors)
 	if err != nil || len(groups) == 0 {
 		return nil, err
 	}

@@ -4,10 +4,13 @@ package notifications
 
 import (
 	"context"
+	"log/slog"
 	"time"
 
 	"tidings/internal/auth"
+	"tidings/internal/bus"
 	"tidings/internal/id"
+	"tidings/internal/live"
 	"tidings/internal/relation"
 )
 
@@ -26,6 +29,10 @@ const (
 	Reply          Kind = "REPLY"
 	Mention        Kind = "MENTION"
 )
+
+func kinds() []Kind {
+	return []Kind{Follow, FollowRequest, FollowAccepted, Like, Reaction, Repost, Quote, Reply, Mention}
+}
 
 // Grouped reports whether one notification of the kind can have several actors.
 func (k Kind) Grouped() bool { return k == Like || k == Reaction || k == Repost }
@@ -57,11 +64,30 @@ type Deps struct {
 	Store     Store
 	Posts     Posts
 	Relations relation.Reader
+	Devices   live.Devices
+	Bus       bus.Bus
 	IDs       *id.Source
+	Now       func() time.Time
+	Log       *slog.Logger
+	Settings  Settings
+}
+
+// Settings bound what a stream replays.
+type Settings struct {
+	ReplayAge    time.Duration
+	ReplayEvents int
 }
 
 // Service holds the rules of notifications.
-type Service struct{ deps Deps }
+type Service struct {
+	deps      Deps
+	changes   merger
+	listeners listeners
+}
 
 // New returns a Service.
-func New(deps Deps) *Service { return &Service{deps: deps} }
+func New(deps Deps) *Service {
+	s := &Service{deps: deps, listeners: listeners{store: deps.Store, now: deps.Now, log: deps.Log}}
+	s.changes = merger{write: s.logChanges, next: map[id.ID]*batch{}}
+	return s
+}

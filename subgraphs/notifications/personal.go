@@ -15,7 +15,7 @@ const eraseBatch = 200
 // PersonalStore is the part of a Store that erases one account's data.
 type PersonalStore interface {
 	// EraseAccount removes up to limit of the acts by an account, or of those to it, undone ones too, and
-	// reports whether there were any. With none left it removes the account's inbox and read mark.
+	// reports whether there were any. With none left it removes the account's inbox, read mark, log and preferences.
 	EraseAccount(ctx context.Context, account id.ID, limit int) (more bool, err error)
 	// ForgetPosts drops the record that posts were removed.
 	ForgetPosts(ctx context.Context, posts []id.ID) error
@@ -29,8 +29,15 @@ type exported struct {
 	UpdatedAt time.Time         `json:"updatedAt"`
 }
 
-// Export writes the viewer's inbox.
+// Export writes the viewer's inbox and preferences.
 func (s *Service) Export(ctx context.Context, viewer auth.Viewer, w *archive.Writer) error {
+	err := archive.List(w, "notification-preferences.json", func(string) ([]*Preference, string, error) {
+		preferences, err := s.OwnPreferences(ctx, viewer)
+		return preferences, "", err
+	})
+	if err != nil {
+		return err
+	}
 	return archive.List(w, "notifications.json", archive.Pages(
 		func(request page.Request) (page.Page[*Notification], error) { return s.Inbox(ctx, viewer, request) },
 		func(inbox []*Notification) (records []exported, _ error) {

@@ -14,7 +14,7 @@ import (
 
 const maxMentions = 50
 
-// Consumers turn events into acts.
+// Consumers turn events into acts, and into changes for streams.
 func (s *Service) Consumers() []events.Consumer {
 	return []events.Consumer{{
 		Name: "notifications.record", Concurrency: 16,
@@ -32,7 +32,7 @@ func (s *Service) Consumers() []events.Consumer {
 				return s.reactionChanged(ctx, event, Repost, events.Reaction(repost))
 			}),
 		},
-	}}
+	}, s.reviewer()}
 }
 
 // followChanged does not group follows: with no post to end it, the group would grow for ever.
@@ -61,7 +61,7 @@ func between(actor, recipient id.ID, kind Kind, active bool, event events.Event)
 
 func (s *Service) reactionChanged(ctx context.Context, event events.Event, kind Kind, reaction events.Reaction) error {
 	return s.record(ctx, Act{
-		NotificationID: groupID(reaction.AuthorID, string(kind), reaction.PostID),
+		NotificationID: reactionsID(reaction.AuthorID, kind, reaction.PostID),
 		RecipientID:    reaction.AuthorID, ActorID: reaction.UserID,
 		Kind: kind, PostID: reaction.PostID, Active: reaction.Active, Version: event.Version,
 	})
@@ -69,7 +69,15 @@ func (s *Service) reactionChanged(ctx context.Context, event events.Event, kind 
 
 func (s *Service) postChanged(ctx context.Context, event events.Event, post events.PostChanged) error {
 	if post.Deleted {
+		if err := s.reviewPost(ctx, post.PostID, post.AuthorID); err != nil {
+			return err
+		}
 		return s.deps.Store.RemovePost(ctx, post.PostID)
+	}
+	if post.Edited { // It may have dropped a mention that let someone see it.
+		if err := s.reviewTold(ctx, post.PostID, post.AuthorID); err != nil {
+			return err
+		}
 	}
 	var acts []Act
 	tell := func(recipient id.ID, kind Kind) {
@@ -96,7 +104,18 @@ func (s *Service) record(ctx context.Context, acts ...Act) error {
 	if len(acts) == 0 {
 		return nil
 	}
-	return s.deps.Store.Record(ctx, acts, s.deps.IDs.Key)
+	if err := s.deps.Store.Record(ctx, acts, s.deps.IDs.Key, s.notified); err != nil {
+		return err
+	}
+	return s.admit(ctx, acts)
+}
+
+func (s *Service) notified(a Act) events.Event {
+	return events.New(s.deps.IDs, events.Notified{RecipientID: a.RecipientID, NotificationID: a.NotificationID, ActorID: a.ActorID})
+}
+
+func reactionsID(author id.ID, kind Kind, post id.ID) id.ID {
+	return groupID(author, string(kind), post)
 }
 
 // groupID derives a notification's ID from what it is about, so that workers agree on it without

@@ -3,6 +3,7 @@ package notifications_test
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -13,7 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidings/internal/auth"
+	"tidings/internal/bus"
 	"tidings/internal/contract"
+	"tidings/internal/device"
 	"tidings/internal/events"
 	"tidings/internal/id"
 	"tidings/internal/page"
@@ -37,6 +40,8 @@ type others struct {
 	hidden    map[id.ID]bool
 	relations map[id.ID]relation.Relation
 	outage    error
+	device    device.Device
+	later     atomic.Int64 // How far the clock has been put on.
 }
 
 type posts struct{ *others }
@@ -53,20 +58,28 @@ func (o *others) Relations(context.Context, id.ID, []id.ID) (map[id.ID]relation.
 	return o.relations, o.outage
 }
 
+func (o *others) Device(context.Context, auth.Viewer) (device.Device, error) { return o.device, nil }
+
 func newSite(t *testing.T) *site {
-	s := &site{t: t, ids: id.NewSource(time.Now), author: auth.Viewer{UserID: "author"}}
-	s.others = others{hidden: map[id.ID]bool{}, relations: map[id.ID]relation.Relation{}}
+	s := &site{t: t, ids: id.NewSource(time.Now), author: auth.Viewer{UserID: "author", SessionID: "phone"}}
+	s.hidden, s.relations = map[id.ID]bool{}, map[id.ID]relation.Relation{}
 	options := sqlitedb.Options{OnCall: func(context.Context) { s.calls.Add(1) }}
 	db := contract.Must(sqlitedb.Open(t.Context(), filepath.Join(t.TempDir(), "test.db"), options))(t)
 	t.Cleanup(func() { require.NoError(t, db.Close()) })
 	s.Service = notifications.New(notifications.Deps{
-		Store: contract.Must(sqlite.Open(t.Context(), db))(t), Posts: posts{&s.others}, Relations: s, IDs: s.ids,
+		Store: contract.Must(sqlite.Open(t.Context(), db))(t), Posts: posts{&s.others}, Relations: s, Devices: s, IDs: s.ids,
+		Bus: bus.NewLocal(), Now: func() time.Time { return time.Now().Add(time.Duration(s.later.Load())) }, Log: slog.New(slog.DiscardHandler),
+		Settings: notifications.Settings{ReplayAge: time.Hour, ReplayEvents: 5},
 	})
 	return s
 }
 
 func (s *site) deliver(version int64, payload events.Payload) {
 	assert.NoError(s.t, s.Consumers()[0].Handle(s.t.Context(), events.New(s.ids, payload).At(version)))
+}
+
+func (s *site) review(payload events.Payload) {
+	assert.NoError(s.t, s.Consumers()[1].Handle(s.t.Context(), events.New(s.ids, payload)))
 }
 
 // like delivers a like of one of the author's posts. Odd versions give it, and even ones take it back.

@@ -23,52 +23,62 @@ func (s *Service) Visible(ctx context.Context, viewer auth.Viewer, ids []id.ID) 
 func (s *Service) anyShown(ctx context.Context, viewer auth.Viewer, ids []id.ID, above string) (map[id.ID]bool, error) {
 	found := make(map[id.ID]bool, len(ids))
 	for _, depth := range []int{1, maxActors} {
-		open := slices.DeleteFunc(slices.Clone(ids), func(i id.ID) bool { return found[i] })
-		groups, err := s.shown(ctx, viewer, open, above, depth)
+		groups, open, err := s.shown(ctx, viewer, ids, above, depth)
 		if err != nil {
 			return nil, err
 		}
 		for notification := range groups {
 			found[notification] = true
 		}
+		ids = open
 	}
 	return found, nil
 }
 
 // shown returns what the viewer may see of the latest acts of each notification, and leaves out the
-// notifications of which that is nothing.
-func (s *Service) shown(ctx context.Context, viewer auth.Viewer, ids []id.ID, above string, depth int) (map[id.ID][]Act, error) {
+// notifications of which that is nothing. Those of them that might show an earlier act are open.
+func (s *Service) shown(ctx context.Context, viewer auth.Viewer, ids []id.ID, above string, depth int) (shown map[id.ID][]Act, open []id.ID, _ error) {
 	if !viewer.SignedIn() || len(ids) == 0 {
-		return nil, nil
+		return nil, nil, nil
 	}
 	groups, err := s.deps.Store.Acts(ctx, viewer.UserID, ids, above, depth)
 	if err != nil || len(groups) == 0 {
-		return nil, err
+		return nil, nil, err
 	}
+	preferences, err := s.Preferences(ctx, viewer.UserID)
+	if err != nil {
+		return nil, nil, err
+	}
+	maps.DeleteFunc(groups, func(_ id.ID, acts []Act) bool { return !preferences[acts[0].Kind].Inbox })
 	all := slices.Concat(slices.Collect(maps.Values(groups))...)
 	relations, err := s.deps.Relations.Relations(ctx, viewer.UserID, id.Each(all, func(a Act) id.ID { return a.ActorID }))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	posts, err := s.deps.Posts.Visible(ctx, viewer, id.Each(all, func(a Act) id.ID { return a.PostID }))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	hidden := func(a Act) bool { return !a.stands(relations[a.ActorID]) || a.PostID != "" && !posts[a.PostID] }
-	shown := make(map[id.ID][]Act, len(groups))
+	hidden := func(a Act) bool {
+		r := relations[a.ActorID]
+		return r.Muting || !a.stands(r) || a.PostID != "" && !posts[a.PostID]
+	}
+	shown = make(map[id.ID][]Act, len(groups))
 	for notification, acts := range groups {
 		if acts = slices.DeleteFunc(acts, hidden); len(acts) > 0 {
 			shown[notification] = acts
+		} else {
+			open = append(open, notification)
 		}
 	}
-	return shown, nil
+	return shown, open, nil
 }
 
-// stands reports whether the act is shown to a recipient who stands so to its actor. A request is
+// stands reports whether the act can be shown to a recipient who stands so to its actor. A request is
 // gone as soon as it is answered, before its event is handled.
 func (a Act) stands(r relation.Relation) bool {
 	switch {
-	case r.Severed() || r.Muting:
+	case r.Severed():
 		return false
 	case a.Kind == FollowRequest:
 		return r.RequestedBy

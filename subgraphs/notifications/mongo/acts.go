@@ -2,9 +2,11 @@ package mongo
 
 import (
 	"context"
+	"slices"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 
+	"tidings/internal/events"
 	"tidings/internal/id"
 	"tidings/internal/mongodb"
 	"tidings/internal/page"
@@ -21,21 +23,30 @@ type act struct {
 	Active         bool               `bson:"active"`
 	Version        int64              `bson:"version"`
 	Position       string             `bson:"position"`
+	Hidden         bool               `bson:"hidden,omitempty"`
 }
+
+// newAct is an act's first version.
+type newAct struct {
+	Act    act  `bson:",inline"`
+	Untold bool `bson:"untold,omitempty"` // Its event has yet to be committed.
+}
+
+func actKey(a notifications.Act) string { return lineKey(a) + "/" + string(a.ActorID) }
 
 // Record implements notifications.Store. It looks for a post's removal last, and RemovePost marks
 // that first, so whichever way they race, one of them drops the acts.
-func (s *Store) Record(ctx context.Context, acts []notifications.Act, place func() string) error {
+func (s *Store) Record(ctx context.Context, acts []notifications.Act, place func() string, gained func(notifications.Act) events.Event) error {
 	var updates []mongodb.Update
 	for _, a := range acts {
 		a.Position = place()
-		key := lineKey(a) + "/" + string(a.ActorID)
+		key := actKey(a)
 		updates = append(updates, mongodb.Update{
 			Filter: bson.M{"_id": key, "recipient": a.RecipientID},
-			Change: bson.M{"$setOnInsert": act(a)}, Upsert: true,
+			Change: bson.M{"$setOnInsert": newAct{act(a), a.Active}}, Upsert: true,
 		}, mongodb.Update{
 			Filter: bson.M{"_id": key, "recipient": a.RecipientID, "version": bson.M{"$lt": a.Version}},
-			Change: bson.M{"$set": bson.M{"active": a.Active, "version": a.Version}},
+			Change: bson.M{"$set": bson.M{"active": a.Active, "version": a.Version}, "$unset": bson.M{"hidden": ""}},
 		})
 	}
 	if err := s.acts.Update(ctx, updates...); err != nil {
@@ -44,7 +55,32 @@ func (s *Store) Record(ctx context.Context, acts []notifications.Act, place func
 	if err := s.relist(ctx, acts); err != nil {
 		return err
 	}
-	return s.purge(ctx, id.Each(acts, func(a notifications.Act) id.ID { return a.PostID }))
+	if err := s.purge(ctx, id.Each(acts, func(a notifications.Act) id.ID { return a.PostID })); err != nil {
+		return err
+	}
+	return s.tell(ctx, slices.DeleteFunc(slices.Clone(acts), func(a notifications.Act) bool { return !a.Active }), gained)
+}
+
+// tell commits the event of each act that is untold. An act in the transaction would hold up its other
+// versions, so it is marked afterwards, and a crash or a race repeats the event.
+func (s *Store) tell(ctx context.Context, acts []notifications.Act, gained func(notifications.Act) events.Event) error {
+	var caused []events.Event
+	var told []mongodb.Update
+	for _, a := range acts {
+		filter := bson.M{"_id": actKey(a), "recipient": a.RecipientID, "untold": true}
+		if _, untold, err := s.acts.One(ctx, filter); err != nil {
+			return err
+		} else if untold {
+			caused, told = append(caused, gained(a)), append(told, mongodb.Update{Filter: filter, Change: bson.M{"$unset": bson.M{"untold": ""}}})
+		}
+	}
+	if len(caused) == 0 {
+		return nil
+	}
+	if err := s.Commit(ctx, func(context.Context) ([]events.Event, error) { return caused, nil }); err != nil {
+		return err
+	}
+	return s.acts.Update(ctx, told...)
 }
 
 // Acts implements notifications.Store.

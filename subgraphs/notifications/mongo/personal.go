@@ -20,14 +20,16 @@ func (s *Store) EraseAccount(ctx context.Context, account id.ID, limit int) (mor
 		return false, err
 	}
 	if len(acts) == 0 {
-		return false, errors.Join(s.inbox.Delete(ctx, bson.M{"recipient": account}), s.marks.Delete(ctx, bson.M{"_id": account}))
+		received, own := bson.M{"recipient": account}, bson.M{"_id": account}
+		return false, errors.Join(s.inbox.Delete(ctx, received), s.changes.Delete(ctx, received),
+			s.marks.Delete(ctx, own), s.heads.Delete(ctx, own), s.preferences.Delete(ctx, own))
 	}
 	var keys, lines []string
 	var undone []mongodb.Update
 	var shared []notifications.Act // In others' notifications that may have other actors.
 	for _, stored := range acts {
 		a := notifications.Act(stored)
-		key := lineKey(a) + "/" + string(a.ActorID)
+		key := actKey(a)
 		keys = append(keys, key)
 		if a.RecipientID != account && a.Kind.Grouped() {
 			shared = append(shared, a)

@@ -1,21 +1,30 @@
-// Package mongo owns the storage of notifications on MongoDB. It uses no transactions, since the
-// likes of a popular post would all conflict over one line of an inbox.
+// Package mongo owns the storage of notifications on MongoDB. No transaction touches an inbox or its log,
+// over which the likes of a popular post would all conflict.
 package mongo
 
 import (
 	"context"
+	"crypto/rand"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 
+	outbox "tidings/internal/events/mongo"
 	"tidings/internal/id"
 	"tidings/internal/mongodb"
 )
 
 // Store implements notifications.Store.
 type Store struct {
+	*outbox.Outbox
 	acts  mongodb.Collection[act]
 	inbox mongodb.Collection[line]
 	marks mongodb.Collection[mark]
+
+	heads       mongodb.Collection[head]
+	changes     mongodb.Collection[change]
+	preferences mongodb.Collection[preferences]
+	leases      mongodb.Collection[lease]
+	listeners   mongodb.Collection[listener]
 }
 
 // mark says how far a recipient has read, or that a post was removed.
@@ -27,11 +36,20 @@ type mark struct {
 
 // New returns the Store in a database.
 func New(db *mongodb.DB) *Store {
-	return &Store{
-		acts:  mongodb.Declare[act](db, "acts", mongodb.Index{"recipient", "notification", "active", "position"}, mongodb.Index{"post"}, mongodb.Index{"actor"}),
-		inbox: mongodb.Declare[line](db, "inbox", mongodb.Index{"recipient", "position"}, mongodb.Index{"post"}),
-		marks: mongodb.Declare[mark](db, "marks"),
+	s := &Store{
+		Outbox: outbox.NewOutbox(db, "notifications"),
+		acts:   mongodb.Declare[act](db, "acts", mongodb.Index{"recipient", "notification", "active", "position"}, byPost(), byActor()),
+		inbox:  mongodb.Declare[line](db, "inbox", mongodb.Index{"recipient", "position"}, mongodb.Index{"post"}),
+		marks:  mongodb.Declare[mark](db, "marks"),
+
+		heads:       mongodb.Declare[head](db, "inbox_heads"),
+		changes:     mongodb.Declare[change](db, "inbox_changes", mongodb.Index{"recipient", "sequence"}, mongodb.Index{"appendedAt"}),
+		preferences: mongodb.Declare[preferences](db, "inbox_preferences"),
+		leases:      mongodb.Declare[lease](db, "listener_leases", mongodb.Index{"until"}),
+		listeners:   mongodb.Declare[listener](db, "listeners", mongodb.Index{"session"}),
 	}
+	s.heads.Seed(head{ID: epochID, Epoch: rand.Text()})
+	return s
 }
 
 // MarkRead implements notifications.Store.

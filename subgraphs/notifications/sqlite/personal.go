@@ -26,8 +26,15 @@ func (s *Store) EraseAccount(ctx context.Context, account id.ID, limit int) (mor
 				return err
 			}
 		}
-		_, err = tx.Exec("DELETE FROM read_marks WHERE recipient_id = ?", account)
-		return err
+		for _, statement := range []string{
+			"DELETE FROM read_marks WHERE recipient_id = ?", "DELETE FROM preferences WHERE user_id = ?",
+			"DELETE FROM changes WHERE recipient_id = ?", "DELETE FROM heads WHERE recipient_id = ?",
+		} {
+			if _, err := tx.Exec(statement, account); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	return more, err
 }

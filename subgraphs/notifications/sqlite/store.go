@@ -6,6 +6,8 @@ import (
 	"context"
 	"embed"
 
+	"tidings/internal/events"
+	outbox "tidings/internal/events/sqlite"
 	"tidings/internal/id"
 	"tidings/internal/page"
 	"tidings/internal/sqlitedb"
@@ -16,18 +18,29 @@ import (
 var migrations embed.FS
 
 // Store implements notifications.Store.
-type Store struct{ db *sqlitedb.DB }
+type Store struct {
+	*outbox.Outbox
+	db *sqlitedb.DB
+}
 
 // Open brings the tables up to date.
 func Open(ctx context.Context, db *sqlitedb.DB) (*Store, error) {
-	return &Store{db: db}, db.Migrate(ctx, "notifications", migrations, "migrations")
+	box, err := outbox.OpenOutbox(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{Outbox: box, db: db}, db.Migrate(ctx, "notifications", migrations, "migrations")
 }
 
 // Record implements notifications.Store.
-func (s *Store) Record(ctx context.Context, acts []notifications.Act, place func() string) error {
+func (s *Store) Record(ctx context.Context, acts []notifications.Act, place func() string, gained func(notifications.Act) events.Event) error {
 	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
 		for _, act := range acts {
-			if err := record(tx, act, place()); err != nil {
+			first, err := record(ctx, tx, act, place())
+			if first && act.Active && err == nil {
+				err = s.Outbox.Record(tx, gained(act))
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -35,16 +48,18 @@ func (s *Store) Record(ctx context.Context, acts []notifications.Act, place func
 	})
 }
 
-func record(tx *sqlitedb.Tx, act notifications.Act, position string) error {
-	changed, err := tx.Exec(`
+// record reports whether this is the act's first version.
+func record(ctx context.Context, tx *sqlitedb.Tx, act notifications.Act, position string) (first bool, _ error) {
+	stored, changed, err := sqlitedb.One(ctx, tx, sqlitedb.Single[string], `
 		INSERT INTO acts (notification_id, actor_id, recipient_id, kind, post_id, active, version, position)
 		SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8 WHERE NOT EXISTS (SELECT 1 FROM removed_posts WHERE id = ?5)
-		ON CONFLICT DO UPDATE SET active = excluded.active, version = excluded.version WHERE excluded.version > version`,
+		ON CONFLICT DO UPDATE SET active = excluded.active, version = excluded.version, hidden = FALSE WHERE excluded.version > version
+		RETURNING position`,
 		act.NotificationID, act.ActorID, act.RecipientID, act.Kind, act.PostID, act.Active, act.Version, position)
-	if changed == 0 {
-		return err
+	if !changed {
+		return false, err
 	}
-	return relist(tx, act)
+	return stored == position, relist(tx, act)
 }
 
 // RemovePost implements notifications.Store.
@@ -78,11 +93,15 @@ func (s *Store) Inbox(ctx context.Context, query page.Query, above string) ([]pa
 		ORDER BY position DESC LIMIT ?`, query.Owner, above, cmp.Or(query.After, "\x7f"), query.Limit)
 }
 
+const selectActs = "SELECT notification_id, actor_id, recipient_id, kind, post_id, active, version, position, hidden"
+
+func actColumns(a *notifications.Act) []any {
+	return []any{&a.NotificationID, &a.ActorID, &a.RecipientID, &a.Kind, &a.PostID, &a.Active, &a.Version, &a.Position, &a.Hidden}
+}
+
 // Acts implements notifications.Store.
 func (s *Store) Acts(ctx context.Context, recipient id.ID, ids []id.ID, above string, limit int) (map[id.ID][]notifications.Act, error) {
-	acts, err := sqlitedb.All(ctx, s.db, func(a *notifications.Act) []any {
-		return []any{&a.NotificationID, &a.ActorID, &a.RecipientID, &a.Kind, &a.PostID, &a.Active, &a.Version, &a.Position}
-	}, `SELECT notification_id, actor_id, recipient_id, kind, post_id, active, version, position
+	acts, err := sqlitedb.All(ctx, s.db, actColumns, selectActs+`
 		FROM (SELECT DISTINCT value FROM json_each(?)) AS wanted CROSS JOIN acts ON acts.rowid IN (
 			SELECT rowid FROM acts WHERE notification_id = wanted.value AND recipient_id = ? AND active AND position > ?
 			ORDER BY position DESC LIMIT ?

@@ -3,6 +3,7 @@ package storetest
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -11,6 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidings/internal/contract"
+	"tidings/internal/events"
+	"tidings/internal/events/eventstest"
 	"tidings/internal/id"
 	"tidings/internal/page"
 	"tidings/subgraphs/notifications"
@@ -21,12 +24,19 @@ const recipient id.ID = "usr_author"
 // RunStore checks the contract of notifications.Store.
 func RunStore(t *testing.T, open func(*testing.T) notifications.Store) {
 	contract.Run(t, open, contract.Checks[notifications.Store]{
-		"a notification stands at its latest active act":    listed,
-		"acts are read by notification, for the recipient":  read,
-		"an act keeps its position and its highest version": versioned,
-		"a removed post has no acts, then or later":         removed,
-		"racing acts all count":                             racing,
-		"a read mark only rises":                            marked,
+		"a notification stands at its latest active act":       listed,
+		"acts are read by notification, for the recipient":     read,
+		"an act keeps its position and its highest version":    versioned,
+		"a removed post has no acts, then or later":            removed,
+		"racing acts all count":                                racing,
+		"a read mark only rises":                               marked,
+		"a new act causes one event, and a returning one none": told,
+		"acts are found by actor, and keep what was judged":    reviewed,
+		"the log keeps the latest change of each subject":      logged,
+		"a reader of the log misses nothing of racing writers": followed,
+		"a trimmed log says so":                                trimmed,
+		"a preference changes in parts":                        preferred,
+		"a session listens while a lease covers it":            leased,
 	})
 }
 
@@ -45,7 +55,7 @@ func at(version int64, active bool, act notifications.Act) notifications.Act {
 
 func record(t *testing.T, store notifications.Store, position string, act notifications.Act) notifications.Act {
 	t.Helper()
-	require.NoError(t, store.Record(t.Context(), []notifications.Act{act}, func() string { return position }))
+	require.NoError(t, store.Record(t.Context(), []notifications.Act{act}, func() string { return position }, gained))
 	act.Position = position
 	return act
 }
@@ -117,13 +127,17 @@ func racing(t *testing.T, store notifications.Store) {
 	for i := range 20 {
 		act := like("a", fmt.Sprint(i))
 		for _, version := range []notifications.Act{act, act, at(2, i%2 == 0, act)} {
-			writers.Go(func() { assert.NoError(t, store.Record(t.Context(), []notifications.Act{version}, ids.Key)) })
+			writers.Go(func() { assert.NoError(t, store.Record(t.Context(), []notifications.Act{version}, ids.Key, gained)) })
 		}
 	}
 	writers.Wait()
 	acts := contract.Must(store.Acts(t.Context(), recipient, []id.ID{"ntf_a"}, "", 100))(t)["ntf_a"]
 	require.Len(t, acts, 10)
 	assert.Equal(t, []page.Entry{{Position: acts[0].Position, ID: "ntf_a"}}, inbox(t, store))
+	caused := eventstest.Drain(t, store.(events.Outbox))
+	for _, act := range acts {
+		assert.True(t, slices.ContainsFunc(caused, func(e events.Event) bool { return slices.Contains(e.Accounts(), act.ActorID) }))
+	}
 }
 
 func marked(t *testing.T, store notifications.Store) {
