@@ -74,6 +74,9 @@ func OutsideNeed(kind, field string) Need {
 // UploadNeed is for adding media.
 func UploadNeed() Need { return Need{"an upload", ScopeWrite, true} }
 
+// PrivacyNeed is for making an account private or public, which decides who follows it.
+func PrivacyNeed() Need { return Need{"setting private", ScopeFollow, true} }
+
 // Check refuses a client with these scopes, which acts for an account or for itself.
 func (n Need) Check(scope Scope, account bool) error {
 	switch {

@@ -52,6 +52,9 @@ func TestScopesHoldAtTheGatewayAndInEachSubgraph(t *testing.T) {
 	}
 	assert.Equal(t, "FORBIDDEN", transports(holders["openid"])["WebSocket"](vars{"query": appEvents}))
 	assert.Equal(t, "FORBIDDEN", outcome(holders["read"].Fetch(http.MethodPost, "/media", testrig.Photo(t, 8, 8))))
+	assert.Equal(t, "FORBIDDEN", holders["write"].Try(updateProfile, postInput(vars{"private": false})).Get("errors.0.extensions.code").Str)
+	holders["write"].Do(updateProfile, postInput(vars{"bio": "by an app"}))
+	holders[""].Do(updateProfile, postInput(vars{"private": false}))
 	holders["write"].Upload(testrig.Photo(t, 8, 8))
 	assert.Equal(t, "null", holders["read"].Do(`{ me { email } }`).Get("me.email").Raw)
 	assert.Equal(t, "ada@example.org", holders[""].Do(`{ me { email } }`).Get("me.email").Str)

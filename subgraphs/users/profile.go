@@ -17,6 +17,11 @@ func (s *Service) UpdateProfile(ctx context.Context, viewer auth.Viewer, change 
 	if err := viewer.Require(); err != nil {
 		return nil, err
 	}
+	if change.Private != nil {
+		if err := viewer.Meets(auth.PrivacyNeed()); err != nil {
+			return nil, err
+		}
+	}
 	user, err := s.own(ctx, viewer.UserID)
 	if err != nil {
 		return nil, err
