@@ -109,12 +109,26 @@ func TestABrokenResumableSubscriptionIsOneThatClientsRetry(t *testing.T) {
 }
 
 func TestAResumableEventIsNotSentWithAPartMissing(t *testing.T) {
-	s := newShop(t, withCursors, accountsWith(func(context.Context) error { return errors.New("connection refused") }))
-	stream := s.listen(`subscription { reviewAdded { body author { nickname } } }`)
-	event := stream.event()
-	assert.Contains(t, event, "The accounts service is unavailable.")
-	assert.NotContains(t, event, "id: ", "the client would resume past it")
-	assert.Empty(t, stream.event())
+	const query = `subscription { reviewAdded { body editor { nickname } } }`
+	for code, c := range map[string]struct {
+		answer string
+		err    error
+	}{
+		"UNAVAILABLE":     {err: errors.New("connection refused")},
+		"UNAUTHENTICATED": {answer: `{"errors":` + signIn + `}`},
+	} {
+		s := newShop(t, withCursors)
+		s.answerFor("accounts", c.answer, c.err)
+		stream := s.listen(query)
+		event := stream.event()
+		assert.Contains(t, event, code)
+		assert.NotContains(t, event, "id: ", "the client would resume past it")
+		assert.Empty(t, stream.event())
+	}
+
+	s := newShop(t, withCursors)
+	s.entities["c2"]["nickname"] = errors.New("a fault that would only come again")
+	assert.Regexp(t, `"Bright".*CONFLICT.*\nid: \+\n`, s.listen(query).event())
 }
 
 func TestAClosedGatewayAsksAnEventSourceToComeBack(t *testing.T) {

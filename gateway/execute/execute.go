@@ -60,6 +60,7 @@ type run struct {
 	held      int // bytes of answers and errors
 	copied    int
 	halted    bool // the response will be null, so nothing more is fetched
+	lapsed    bool // a fetch after the first was turned away whole, as when a token has just expired
 }
 
 func (e *Executor) newRun(p *plan.Plan, variables *jsontree.Value) *run {

@@ -1,6 +1,9 @@
 package execute
 
-import "tidings/gateway/internal/jsontree"
+import (
+	"tidings/gateway/internal/jsontree"
+	"tidings/gateway/internal/wire"
+)
 
 // finish merges a call's answer into the tree.
 func (r *run) finish(c *call) {
@@ -10,6 +13,7 @@ func (r *run) finish(c *call) {
 	}
 	if len(c.errors) > 0 {
 		r.report(c)
+		r.lapsed = r.lapsed || c.index > 0 && c.data.IsNull() && c.errors.Has(wire.Unauthenticated)
 	}
 	for i, batch := range c.fetch.Batches {
 		entities := []*jsontree.Value{c.data}

@@ -71,9 +71,10 @@ func (e *Executor) Resume(ctx context.Context, p *plan.Plan, variables *jsontree
 	return ctx.Err()
 }
 
-// interrupted reports whether an outage has left a hole in an event that can be asked for again.
+// interrupted reports whether an outage or lapsed credentials have left a hole
+// in an event that can be asked for again.
 func (r *run) interrupted() bool {
-	return r.plan.Resumption != nil && r.errors.Has(wire.Unavailable)
+	return r.plan.Resumption != nil && (r.lapsed || r.errors.Has(wire.Unavailable))
 }
 
 func (r *run) cursor() string {
