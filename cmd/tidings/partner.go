@@ -19,6 +19,7 @@ type partnerCommands struct {
 	Rotate   partnerRotateCommand   `cmd:"" help:"Replace a partner's secret, and print the new credentials."`
 	Revoke   partnerRevokeCommand   `cmd:"" help:"Shut a partner out for good."`
 	Usage    partnerUsageCommand    `cmd:"" help:"Show requests, cost and refusals by day and operation."`
+	Webhook  webhookCommands        `cmd:"" help:"Have a partner told of changes to public posts."`
 }
 
 // named is the start of a command on one partner.

@@ -15,6 +15,8 @@ import (
 	"tidings/internal/page"
 	"tidings/internal/scalar"
 	"tidings/subgraphs/notifications"
+	"tidings/subgraphs/notifications/delivery"
+	"tidings/subgraphs/notifications/push"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -39,6 +41,7 @@ type ResolverRoot interface {
 	Notification() NotificationResolver
 	NotificationConnection() NotificationConnectionResolver
 	NotificationsReadPayload() NotificationsReadPayloadResolver
+	PushDelivery() PushDeliveryResolver
 	Query() QueryResolver
 	Subscription() SubscriptionResolver
 }
@@ -59,6 +62,9 @@ type EntityResolver interface {
 type MutationResolver interface {
 	MarkNotificationsRead(ctx context.Context, upTo *string) (*NotificationsReadPayload, error)
 	SetNotificationPreference(ctx context.Context, kind notifications.Kind, inbox *bool, push *bool) (*NotificationPreferencePayload, error)
+	RegisterPush(ctx context.Context, input RegisterPushInput) (*PushRegistrationPayload, error)
+	UnregisterPush(ctx context.Context) (*PushRegistrationPayload, error)
+	AcknowledgePush(ctx context.Context, id id.ID) (*PushDeliveryPayload, error)
 }
 type NotificationResolver interface {
 	Actors(ctx context.Context, obj *notifications.Notification, first *int) ([]*User, error)
@@ -71,9 +77,15 @@ type NotificationConnectionResolver interface {
 type NotificationsReadPayloadResolver interface {
 	UnreadCount(ctx context.Context, obj *NotificationsReadPayload) (int, error)
 }
+type PushDeliveryResolver interface {
+	StatusCode(ctx context.Context, obj *delivery.Delivery) (*int, error)
+}
 type QueryResolver interface {
 	Notifications(ctx context.Context, first *int, after *string) (*NotificationConnection, error)
 	NotificationPreferences(ctx context.Context) ([]*notifications.Preference, error)
+	PushServices(ctx context.Context) (*push.Services, error)
+	PushRegistration(ctx context.Context) (*push.Registration, error)
+	PushDeliveries(ctx context.Context, first *int) ([]*delivery.Delivery, error)
 }
 type SubscriptionResolver interface {
 	NotificationEvents(ctx context.Context, after *string) (<-chan *notifications.Event, error)
@@ -105,6 +117,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("DeviceInput", ec.unmarshalInputDeviceInput),
 			graphql.NewInputUnmarshaler("NotificationByIDsInput", ec.unmarshalInputNotificationByIDsInput),
+			graphql.NewInputUnmarshaler("RegisterPushInput", ec.unmarshalInputRegisterPushInput),
 		)
 	}
 	first := true
@@ -282,6 +295,112 @@ enum MediaFormat @goModel(model: "tidings/internal/device.Format") {
   H264
   "HTTP Live Streaming."
   HLS
+}
+`, BuiltIn: false},
+	{Name: "../../subgraphs/notifications/push.graphqls", Input: `extend type Query {
+  "How this site can push."
+  pushServices: PushServices @cacheControl(maxAge: 0, scope: PRIVATE)
+  "Where this login session is pushed to, or null if it is not. A token that its service reports as dead is removed."
+  pushRegistration: PushRegistration @cacheControl(maxAge: 0, scope: PRIVATE)
+  "The latest pushes to this login session, newest first. At most 100."
+  pushDeliveries(first: Int = 20): [PushDelivery!] @cacheControl(maxAge: 0, scope: PRIVATE)
+}
+
+extend type Mutation {
+  """
+  Has notifications pushed to this device while its login session has no notification stream open.
+  It replaces the session's earlier registration, takes the token from any other session, and ends
+  with the session. Repeating it changes nothing.
+  """
+  registerPush(input: RegisterPushInput!): PushRegistrationPayload
+  "Ends pushes to this login session. Repeating it changes nothing."
+  unregisterPush: PushRegistrationPayload
+  "Says that the push with this ` + "`" + `deliveryId` + "`" + ` has arrived, so that it is not tried again. Reading its notification does that too."
+  acknowledgePush(id: ID!): PushDeliveryPayload
+}
+
+"A way to reach a device."
+enum PushService @goModel(model: "tidings/subgraphs/notifications/delivery.Channel") {
+  "Apple Push Notification service."
+  APNS
+  "Firebase Cloud Messaging."
+  FCM
+  "A browser's push service."
+  WEB_PUSH
+}
+
+"What an app needs to know before it registers."
+type PushServices @goModel(model: "tidings/subgraphs/notifications/push.Services") @cacheControl(maxAge: 0, scope: PRIVATE) {
+  "The services that this site is set up for."
+  available: [PushService!]!
+  "The ` + "`" + `applicationServerKey` + "`" + ` for ` + "`" + `PushManager.subscribe` + "`" + `, in base64url. Null without WEB_PUSH."
+  webPushKey: String
+}
+
+"A device's address with a push service."
+input RegisterPushInput {
+  "One of ` + "`" + `pushServices.available` + "`" + `."
+  service: PushService!
+  "For APNS, the device token in hexadecimal. For FCM, the registration token. For WEB_PUSH, the subscription's endpoint, which must be public HTTPS. At most 4,096 bytes."
+  token: String!
+  "For WEB_PUSH, the subscription's ` + "`" + `keys.p256dh` + "`" + `."
+  p256dh: String
+  "For WEB_PUSH, the subscription's ` + "`" + `keys.auth` + "`" + `."
+  auth: String
+}
+
+"A login session's place with a push service. Its token is never shown."
+type PushRegistration @goModel(model: "tidings/subgraphs/notifications/push.Registration") @cacheControl(maxAge: 0, scope: PRIVATE) {
+  "Which service."
+  service: PushService!
+  "When the session first registered this token."
+  createdAt: DateTime!
+}
+
+"The state of a login session's registration after a change."
+type PushRegistrationPayload {
+  "Null once there is none."
+  registration: PushRegistration
+}
+
+"How far a push has come."
+enum PushState @goModel(model: "tidings/subgraphs/notifications/delivery.State") {
+  "It waits for its first attempt, or for another."
+  PENDING
+  "The push service has accepted it."
+  DELIVERED
+  "The app has acknowledged it, or its notification was read while it waited."
+  ACKNOWLEDGED
+  "It was not sent after all, for instance because the device was online."
+  WITHDRAWN
+  "It was refused for good."
+  FAILED
+  "Its time to live left no room for another attempt."
+  EXPIRED
+}
+
+"The record of one push to one device. It is kept for a week past its time to live."
+type PushDelivery @goModel(model: "tidings/subgraphs/notifications/delivery.Delivery") @cacheControl(maxAge: 0, scope: PRIVATE) {
+  "The ` + "`" + `deliveryId` + "`" + ` in its payload."
+  id: ID!
+  "The service that it goes through."
+  service: PushService! @goField(name: "Channel")
+  "How far it has come."
+  state: PushState!
+  "The HTTP status of its last attempt, or null if that got no answer or none has been made."
+  statusCode: Int @goField(forceResolver: true)
+  "Why it has not been delivered, for a developer to read. It may be empty."
+  reason: String!
+  "How many times it has been tried."
+  attempts: Int!
+  "When the thing that it tells of happened."
+  createdAt: DateTime!
+}
+
+"A push after a change."
+type PushDeliveryPayload {
+  "Its record."
+  delivery: PushDelivery
 }
 `, BuiltIn: false},
 	{Name: "../../subgraphs/notifications/schema.graphqls", Input: `type Query {
@@ -625,6 +744,62 @@ func (ec *executionContext) childFields_Post(ctx context.Context, field graphql.
 	return nil, fmt.Errorf("no field named %q was found under type Post", field.Name)
 }
 
+func (ec *executionContext) childFields_PushDelivery(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_PushDelivery_id(ctx, field)
+	case "service":
+		return ec.fieldContext_PushDelivery_service(ctx, field)
+	case "state":
+		return ec.fieldContext_PushDelivery_state(ctx, field)
+	case "statusCode":
+		return ec.fieldContext_PushDelivery_statusCode(ctx, field)
+	case "reason":
+		return ec.fieldContext_PushDelivery_reason(ctx, field)
+	case "attempts":
+		return ec.fieldContext_PushDelivery_attempts(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_PushDelivery_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PushDelivery", field.Name)
+}
+
+func (ec *executionContext) childFields_PushDeliveryPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "delivery":
+		return ec.fieldContext_PushDeliveryPayload_delivery(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PushDeliveryPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_PushRegistration(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "service":
+		return ec.fieldContext_PushRegistration_service(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_PushRegistration_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PushRegistration", field.Name)
+}
+
+func (ec *executionContext) childFields_PushRegistrationPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "registration":
+		return ec.fieldContext_PushRegistrationPayload_registration(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PushRegistrationPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_PushServices(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "available":
+		return ec.fieldContext_PushServices_available(ctx, field)
+	case "webPushKey":
+		return ec.fieldContext_PushServices_webPushKey(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PushServices", field.Name)
+}
+
 func (ec *executionContext) childFields_User(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -771,6 +946,20 @@ func (ec *executionContext) field_Entity_findManyNotificationByIDs_args(ctx cont
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_acknowledgePush_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (id.ID, error) {
+			return ec.unmarshalNID2tidingsᚋinternalᚋidᚐID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_markNotificationsRead_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -782,6 +971,20 @@ func (ec *executionContext) field_Mutation_markNotificationsRead_args(ctx contex
 		return nil, err
 	}
 	args["upTo"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_registerPush_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (RegisterPushInput, error) {
+			return ec.unmarshalNRegisterPushInput2tidingsᚋgraphᚋnotificationsᚐRegisterPushInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
 	return args, nil
 }
 
@@ -876,6 +1079,20 @@ func (ec *executionContext) field_Query_notifications_args(ctx context.Context, 
 		return nil, err
 	}
 	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_pushDeliveries_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
 	return args, nil
 }
 
@@ -1093,6 +1310,126 @@ func (ec *executionContext) fieldContext_Mutation_setNotificationPreference(ctx 
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_setNotificationPreference_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_registerPush(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_registerPush(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RegisterPush(ctx, fc.Args["input"].(RegisterPushInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *PushRegistrationPayload) graphql.Marshaler {
+			return ec.marshalOPushRegistrationPayload2ᚖtidingsᚋgraphᚋnotificationsᚐPushRegistrationPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_registerPush(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PushRegistrationPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_registerPush_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_unregisterPush(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_unregisterPush(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Mutation().UnregisterPush(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *PushRegistrationPayload) graphql.Marshaler {
+			return ec.marshalOPushRegistrationPayload2ᚖtidingsᚋgraphᚋnotificationsᚐPushRegistrationPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_unregisterPush(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PushRegistrationPayload(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_acknowledgePush(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_acknowledgePush(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().AcknowledgePush(ctx, fc.Args["id"].(id.ID))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *PushDeliveryPayload) graphql.Marshaler {
+			return ec.marshalOPushDeliveryPayload2ᚖtidingsᚋgraphᚋnotificationsᚐPushDeliveryPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_acknowledgePush(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PushDeliveryPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_acknowledgePush_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -1841,6 +2178,323 @@ func (ec *executionContext) fieldContext_Post_id(_ context.Context, field graphq
 	return graphql.NewScalarFieldContext("Post", field, false, false, "ID")
 }
 
+func (ec *executionContext) _PushDelivery_id(ctx context.Context, field graphql.CollectedField, obj *delivery.Delivery) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PushDelivery_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v id.ID) graphql.Marshaler {
+			return ec.marshalNID2tidingsᚋinternalᚋidᚐID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PushDelivery_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PushDelivery", field, false, false, "ID")
+}
+
+func (ec *executionContext) _PushDelivery_service(ctx context.Context, field graphql.CollectedField, obj *delivery.Delivery) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PushDelivery_service(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Channel, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v delivery.Channel) graphql.Marshaler {
+			return ec.marshalNPushService2tidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐChannel(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PushDelivery_service(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PushDelivery", field, false, false, "PushService")
+}
+
+func (ec *executionContext) _PushDelivery_state(ctx context.Context, field graphql.CollectedField, obj *delivery.Delivery) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PushDelivery_state(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.State, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v delivery.State) graphql.Marshaler {
+			return ec.marshalNPushState2tidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐState(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PushDelivery_state(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PushDelivery", field, false, false, "PushState")
+}
+
+func (ec *executionContext) _PushDelivery_statusCode(ctx context.Context, field graphql.CollectedField, obj *delivery.Delivery) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PushDelivery_statusCode(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.PushDelivery().StatusCode(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PushDelivery_statusCode(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PushDelivery", field, true, true, "Int")
+}
+
+func (ec *executionContext) _PushDelivery_reason(ctx context.Context, field graphql.CollectedField, obj *delivery.Delivery) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PushDelivery_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PushDelivery_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PushDelivery", field, false, false, "String")
+}
+
+func (ec *executionContext) _PushDelivery_attempts(ctx context.Context, field graphql.CollectedField, obj *delivery.Delivery) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PushDelivery_attempts(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Attempts, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PushDelivery_attempts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PushDelivery", field, false, false, "Int")
+}
+
+func (ec *executionContext) _PushDelivery_createdAt(ctx context.Context, field graphql.CollectedField, obj *delivery.Delivery) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PushDelivery_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDateTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PushDelivery_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PushDelivery", field, true, false, "DateTime")
+}
+
+func (ec *executionContext) _PushDeliveryPayload_delivery(ctx context.Context, field graphql.CollectedField, obj *PushDeliveryPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PushDeliveryPayload_delivery(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Delivery, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *delivery.Delivery) graphql.Marshaler {
+			return ec.marshalOPushDelivery2ᚖtidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐDelivery(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PushDeliveryPayload_delivery(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PushDeliveryPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PushDelivery(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PushRegistration_service(ctx context.Context, field graphql.CollectedField, obj *push.Registration) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PushRegistration_service(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Service, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v delivery.Channel) graphql.Marshaler {
+			return ec.marshalNPushService2tidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐChannel(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PushRegistration_service(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PushRegistration", field, false, false, "PushService")
+}
+
+func (ec *executionContext) _PushRegistration_createdAt(ctx context.Context, field graphql.CollectedField, obj *push.Registration) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PushRegistration_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDateTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PushRegistration_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PushRegistration", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _PushRegistrationPayload_registration(ctx context.Context, field graphql.CollectedField, obj *PushRegistrationPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PushRegistrationPayload_registration(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Registration, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *push.Registration) graphql.Marshaler {
+			return ec.marshalOPushRegistration2ᚖtidingsᚋsubgraphsᚋnotificationsᚋpushᚐRegistration(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PushRegistrationPayload_registration(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PushRegistrationPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PushRegistration(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PushServices_available(ctx context.Context, field graphql.CollectedField, obj *push.Services) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PushServices_available(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Available, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []delivery.Channel) graphql.Marshaler {
+			return ec.marshalNPushService2ᚕtidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐChannelᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PushServices_available(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PushServices", field, false, false, "PushService")
+}
+
+func (ec *executionContext) _PushServices_webPushKey(ctx context.Context, field graphql.CollectedField, obj *push.Services) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PushServices_webPushKey(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.WebPushKey, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PushServices_webPushKey(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PushServices", field, false, false, "String")
+}
+
 func (ec *executionContext) _Query_notifications(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1913,6 +2567,114 @@ func (ec *executionContext) fieldContext_Query_notificationPreferences(_ context
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_NotificationPreference(ctx, field)
 		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_pushServices(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_pushServices(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().PushServices(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *push.Services) graphql.Marshaler {
+			return ec.marshalOPushServices2ᚖtidingsᚋsubgraphsᚋnotificationsᚋpushᚐServices(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_pushServices(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PushServices(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_pushRegistration(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_pushRegistration(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().PushRegistration(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *push.Registration) graphql.Marshaler {
+			return ec.marshalOPushRegistration2ᚖtidingsᚋsubgraphsᚋnotificationsᚋpushᚐRegistration(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_pushRegistration(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PushRegistration(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_pushDeliveries(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_pushDeliveries(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().PushDeliveries(ctx, fc.Args["first"].(*int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*delivery.Delivery) graphql.Marshaler {
+			return ec.marshalOPushDelivery2ᚕᚖtidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐDeliveryᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_pushDeliveries(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PushDelivery(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_pushDeliveries_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
 	}
 	return fc, nil
 }
@@ -3351,6 +4113,69 @@ func UnmarshalNotificationByIDsInput(ctx context.Context, raw any) (Notification
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputRegisterPushInput(ctx context.Context, obj any) (RegisterPushInput, error) {
+	var it RegisterPushInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"service", "token", "p256dh", "auth"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "service":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("service"))
+			data, err := ec.unmarshalNPushService2tidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐChannel(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Service = data
+		case "token":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("token"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Token = data
+		case "p256dh":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("p256dh"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.P256dh = data
+		case "auth":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("auth"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Auth = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalRegisterPushInput unmarshals raw into the RegisterPushInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalRegisterPushInput(ctx context.Context, raw any) (RegisterPushInput, error) {
+	var out RegisterPushInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "RegisterPushInput", raw, &out)
+	return out, err
+}
+
 // endregion **************************** input.gotpl *****************************
 
 // region    ************************** interface.gotpl ***************************
@@ -3464,6 +4289,27 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "setNotificationPreference":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_setNotificationPreference(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "registerPush":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_registerPush(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "unregisterPush":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_unregisterPush(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "acknowledgePush":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_acknowledgePush(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -3886,6 +4732,212 @@ func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj
 	return out
 }
 
+var pushDeliveryImplementors = []string{"PushDelivery"}
+
+func (ec *executionContext) _PushDelivery(ctx context.Context, sel ast.SelectionSet, obj *delivery.Delivery) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, pushDeliveryImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("PushDelivery")
+		case "id":
+			out.Values[i] = ec._PushDelivery_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "service":
+			out.Values[i] = ec._PushDelivery_service(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "state":
+			out.Values[i] = ec._PushDelivery_state(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "statusCode":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._PushDelivery_statusCode(ctx, field, obj)
+				})
+		case "reason":
+			out.Values[i] = ec._PushDelivery_reason(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "attempts":
+			out.Values[i] = ec._PushDelivery_attempts(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "createdAt":
+			out.Values[i] = ec._PushDelivery_createdAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var pushDeliveryPayloadImplementors = []string{"PushDeliveryPayload"}
+
+func (ec *executionContext) _PushDeliveryPayload(ctx context.Context, sel ast.SelectionSet, obj *PushDeliveryPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, pushDeliveryPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("PushDeliveryPayload")
+		case "delivery":
+			out.Values[i] = ec._PushDeliveryPayload_delivery(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var pushRegistrationImplementors = []string{"PushRegistration"}
+
+func (ec *executionContext) _PushRegistration(ctx context.Context, sel ast.SelectionSet, obj *push.Registration) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, pushRegistrationImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("PushRegistration")
+		case "service":
+			out.Values[i] = ec._PushRegistration_service(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "createdAt":
+			out.Values[i] = ec._PushRegistration_createdAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var pushRegistrationPayloadImplementors = []string{"PushRegistrationPayload"}
+
+func (ec *executionContext) _PushRegistrationPayload(ctx context.Context, sel ast.SelectionSet, obj *PushRegistrationPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, pushRegistrationPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("PushRegistrationPayload")
+		case "registration":
+			out.Values[i] = ec._PushRegistrationPayload_registration(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var pushServicesImplementors = []string{"PushServices"}
+
+func (ec *executionContext) _PushServices(ctx context.Context, sel ast.SelectionSet, obj *push.Services) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, pushServicesImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("PushServices")
+		case "available":
+			out.Values[i] = ec._PushServices_available(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "webPushKey":
+			out.Values[i] = ec._PushServices_webPushKey(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var queryImplementors = []string{"Query"}
 
 func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) graphql.Marshaler {
@@ -3916,6 +4968,24 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_notificationPreferences(ctx, field)
+				})
+		case "pushServices":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_pushServices(ctx, field)
+				})
+		case "pushRegistration":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_pushRegistration(ctx, field)
+				})
+		case "pushDeliveries":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_pushDeliveries(ctx, field)
 				})
 		case "_entities":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -4586,6 +5656,79 @@ func (ec *executionContext) marshalNPageInfo2ᚖtidingsᚋinternalᚋpageᚐInfo
 	return ec._PageInfo(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNPushDelivery2ᚖtidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐDelivery(ctx context.Context, sel ast.SelectionSet, v *delivery.Delivery) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "PushDelivery!")
+		return graphql.Null
+	}
+	return ec._PushDelivery(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNPushService2tidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐChannel(ctx context.Context, v any) (delivery.Channel, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := delivery.Channel(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNPushService2tidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐChannel(ctx context.Context, sel ast.SelectionSet, v delivery.Channel) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "PushService!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNPushService2ᚕtidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐChannelᚄ(ctx context.Context, v any) ([]delivery.Channel, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]delivery.Channel, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNPushService2tidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐChannel(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNPushService2ᚕtidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐChannelᚄ(ctx context.Context, sel ast.SelectionSet, v []delivery.Channel) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNPushService2tidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐChannel(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNPushState2tidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐState(ctx context.Context, v any) (delivery.State, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := delivery.State(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNPushState2tidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐState(ctx context.Context, sel ast.SelectionSet, v delivery.State) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "PushState!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNRegisterPushInput2tidingsᚋgraphᚋnotificationsᚐRegisterPushInput(ctx context.Context, v any) (RegisterPushInput, error) {
+	res, err := ec.unmarshalInputRegisterPushInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNString2string(ctx context.Context, v any) (string, error) {
 	res, err := graphql.UnmarshalString(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -5241,6 +6384,60 @@ func (ec *executionContext) marshalOPost2ᚖtidingsᚋgraphᚋnotificationsᚐPo
 		return graphql.Null
 	}
 	return ec._Post(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOPushDelivery2ᚕᚖtidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐDeliveryᚄ(ctx context.Context, sel ast.SelectionSet, v []*delivery.Delivery) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNPushDelivery2ᚖtidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐDelivery(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalOPushDelivery2ᚖtidingsᚋsubgraphsᚋnotificationsᚋdeliveryᚐDelivery(ctx context.Context, sel ast.SelectionSet, v *delivery.Delivery) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._PushDelivery(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOPushDeliveryPayload2ᚖtidingsᚋgraphᚋnotificationsᚐPushDeliveryPayload(ctx context.Context, sel ast.SelectionSet, v *PushDeliveryPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._PushDeliveryPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOPushRegistration2ᚖtidingsᚋsubgraphsᚋnotificationsᚋpushᚐRegistration(ctx context.Context, sel ast.SelectionSet, v *push.Registration) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._PushRegistration(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOPushRegistrationPayload2ᚖtidingsᚋgraphᚋnotificationsᚐPushRegistrationPayload(ctx context.Context, sel ast.SelectionSet, v *PushRegistrationPayload) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._PushRegistrationPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOPushServices2ᚖtidingsᚋsubgraphsᚋnotificationsᚋpushᚐServices(ctx context.Context, sel ast.SelectionSet, v *push.Services) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._PushServices(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOString2string(ctx context.Context, v any) (string, error) {

@@ -6,6 +6,8 @@ import (
 	"tidings/internal/id"
 	"tidings/internal/page"
 	"tidings/subgraphs/notifications"
+	"tidings/subgraphs/notifications/delivery"
+	"tidings/subgraphs/notifications/push"
 )
 
 type NotificationByIDsInput struct {
@@ -49,6 +51,30 @@ type Post struct {
 }
 
 func (Post) IsEntity() {}
+
+// A push after a change.
+type PushDeliveryPayload struct {
+	// Its record.
+	Delivery *delivery.Delivery `json:"delivery,omitempty"`
+}
+
+// The state of a login session's registration after a change.
+type PushRegistrationPayload struct {
+	// Null once there is none.
+	Registration *push.Registration `json:"registration,omitempty"`
+}
+
+// A device's address with a push service.
+type RegisterPushInput struct {
+	// One of `pushServices.available`.
+	Service delivery.Channel `json:"service"`
+	// For APNS, the device token in hexadecimal. For FCM, the registration token. For WEB_PUSH, the subscription's endpoint, which must be public HTTPS. At most 4,096 bytes.
+	Token string `json:"token"`
+	// For WEB_PUSH, the subscription's `keys.p256dh`.
+	P256dh *string `json:"p256dh,omitempty"`
+	// For WEB_PUSH, the subscription's `keys.auth`.
+	Auth *string `json:"auth,omitempty"`
+}
 
 type User struct {
 	ID id.ID `json:"id"`

@@ -70,7 +70,9 @@ func (a *App) open(ctx context.Context) (err error) {
 		return err
 	}
 	a.limits = a.newLimits()
-	a.services = a.link()
+	if a.services, err = a.link(ctx); err != nil {
+		return err
+	}
 	a.consumers = append(a.services.consumers(), a.stores.purgers(a.config)...)
 	if a.config.Stores.Queue == config.ActiveMQBackend {
 		err = a.stores.connectActiveMQ(a.config, a.Options, a.consumers)

@@ -18,6 +18,7 @@ import (
 	"tidings/subgraphs/feed/memory"
 	feedsqlite "tidings/subgraphs/feed/sqlite"
 	mediasqlite "tidings/subgraphs/media/sqlite"
+	deliverysqlite "tidings/subgraphs/notifications/delivery/sqlite"
 	notificationsqlite "tidings/subgraphs/notifications/sqlite"
 	searchsqlite "tidings/subgraphs/search/sqlite"
 	socialsqlite "tidings/subgraphs/social/sqlite"
@@ -67,6 +68,9 @@ func (s *stores) openEmbedded(ctx context.Context, cfg config.Config, options Op
 		}},
 		{"search", chosen.Search, func(db *sqlitedb.DB) (err error) { s.search, err = searchsqlite.Open(ctx, db); return err }},
 		{"notifications", chosen.Notifications, func(db *sqlitedb.DB) (err error) {
+			if s.deliveries, err = deliverysqlite.Open(ctx, db); err != nil {
+				return err
+			}
 			s.notifications, err = notificationsqlite.Open(ctx, db)
 			return err
 		}},

@@ -27,6 +27,8 @@ func (a *App) runPartnerTask(ctx context.Context, task control.Partner) (string,
 		return a.publish(ctx, name, *task.Publish)
 	case task.Withdraw != nil:
 		return fmt.Sprintf("Withdrew them from %s.", name), service.Withdraw(ctx, name, task.Withdraw)
+	case task.Webhook != nil:
+		return a.runWebhookTask(ctx, name, *task.Webhook)
 	case task.List != nil && name == "":
 		return a.listPartners(ctx, *task.List)
 	case task.List != nil:

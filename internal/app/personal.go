@@ -24,7 +24,7 @@ func (a *App) linkPersonal(s *services) *personal.Service {
 	}}
 	return personal.New(personal.Deps{
 		Store: st.erasures, Users: s.users, Uploads: s.media,
-		Parts:   []personal.Part{s.feed.Export, s.feed.ExportMarkers, s.social.Export, s.notifications.Export, s.exportReports, s.media.Export, a.mqttSessions().Export},
+		Parts:   []personal.Part{s.feed.Export, s.feed.ExportMarkers, s.social.Export, s.notifications.Export, s.push.Export, s.exportReports, s.media.Export, a.mqttSessions().Export},
 		Retract: []personal.Step{personal.Once(s.feed.Retract), personal.Once(s.notifications.ReviewAccount)},
 		Erase: []personal.Step{
 			a.resumable(s.media).Erase, s.media.Erase, posts.Erase,
@@ -33,7 +33,7 @@ func (a *App) linkPersonal(s *services) *personal.Service {
 				return s.social.Erase(ctx, account, st.timelines.Drop)
 			},
 			s.notifications.Erase, st.search.Erase, personal.Once(s.moderation.Erase), personal.Once(s.oauth.Erase),
-			personal.Once(st.resume.Erase),
+			personal.Once(st.resume.Erase), personal.Once(s.deliveries.Erase),
 			// ActiveMQ is connected after the services are linked.
 			personal.Once(func(ctx context.Context, account id.ID) error { return st.queue.Redact(ctx, account) }),
 		},

@@ -39,7 +39,7 @@ func loadSecrets(cfg config.Config) (secrets.Secrets, error) {
 }
 
 func (a *App) reencrypt(ctx context.Context, report control.Reporter) (string, error) {
-	err := a.services.users.Reseal(ctx, report.Stage("accounts", 0))
+	err := errors.Join(a.services.users.Reseal(ctx, report.Stage("accounts", 0)), a.services.deliveries.Reseal(ctx, report.Stage("devices and webhooks", 0)))
 	return fmt.Sprintf("Every stored value is under key %d.", a.vault.KeyID()), err
 }
 
@@ -48,7 +48,9 @@ func (a *App) requireOnly(ctx context.Context, key int) error {
 	if current := a.vault.KeyID(); current != key {
 		return fmt.Errorf("the site still encrypts with key %d, and not %d: restart it, and wait until the new key takes effect", current, key)
 	}
-	if sealed, err := a.services.users.Sealed(ctx); err != nil || sealed {
+	accounts, err := a.services.users.Sealed(ctx)
+	endpoints, failure := a.services.deliveries.Sealed(ctx)
+	if err := errors.Join(err, failure); err != nil || accounts && endpoints {
 		return err
 	}
 	return errors.New("some stored values still need an older key: run tidings jobs run reencrypt")

@@ -15,6 +15,7 @@ import (
 	feedmongo "tidings/subgraphs/feed/mongo"
 	feedredis "tidings/subgraphs/feed/redis"
 	mediamongo "tidings/subgraphs/media/mongo"
+	deliverymongo "tidings/subgraphs/notifications/delivery/mongo"
 	notificationmongo "tidings/subgraphs/notifications/mongo"
 	"tidings/subgraphs/search/solr"
 	"tidings/subgraphs/social/neo4j"
@@ -60,7 +61,7 @@ func (s *stores) connectMongo(cfg config.Config, options Options) error {
 		s.media, s.uploads = mediamongo.New(db), mediamongo.NewUploads(db)
 	}
 	if cfg.Stores.Notifications == config.MongoBackend {
-		s.notifications = notificationmongo.New(db)
+		s.notifications, s.deliveries = notificationmongo.New(db), deliverymongo.New(db)
 	}
 	return nil
 }

@@ -20,6 +20,9 @@ import (
 	"tidings/subgraphs/feed"
 	"tidings/subgraphs/media"
 	"tidings/subgraphs/notifications"
+	"tidings/subgraphs/notifications/delivery"
+	"tidings/subgraphs/notifications/push"
+	"tidings/subgraphs/notifications/webhooks"
 	"tidings/subgraphs/search"
 	"tidings/subgraphs/social"
 	"tidings/subgraphs/users"
@@ -42,12 +45,15 @@ type services struct {
 	feed          *feed.Service
 	search        *search.Service
 	notifications *notifications.Service
+	deliveries    *delivery.Service
+	push          *push.Service
+	webhooks      *webhooks.Service
 }
 
 // lateUsers stands in for the users service until that has been made.
 type lateUsers struct{ *users.Service }
 
-func (a *App) link() *services {
+func (a *App) link(ctx context.Context) (*services, error) {
 	st, cfg, ids := a.stores, a.config, id.NewSource(a.Now)
 	// Services ask one another in circles. These stand in for ones that are made further down.
 	accounts, uploads := new(lateUsers), new(struct{ *media.Service })
@@ -71,9 +77,12 @@ func (a *App) link() *services {
 		notifications: a.linkNotifications(posts, graph, accounts, ids),
 	}
 	s.moderation, s.oauth = a.linkModeration(s, ids), a.linkOAuth(s, ids)
+	if err := a.linkDeliveries(ctx, s); err != nil {
+		return nil, err
+	}
 	erasures = a.linkPersonal(s)
 	s.personal = erasures
-	return s
+	return s, nil
 }
 
 // schemas returns the executable subgraphs, by the name that is also their role.
@@ -87,12 +96,13 @@ func (s *services) schemas() map[string]graphql.ExecutableSchema {
 		"media":         mediaresolvers.Schema(s.media),
 		"feed":          feedresolvers.Schema(s.feed),
 		"search":        searchresolvers.Schema(s.search),
-		"notifications": notificationresolvers.Schema(s.notifications),
+		"notifications": notificationresolvers.Schema(s.notifications, s.push),
 	}
 }
 
 func (s *services) consumers() []events.Consumer {
-	return slices.Concat(s.users.Consumers(), s.personalConsumers(), s.social.Consumers(), s.feed.Consumers(), s.media.Consumers(), s.search.Consumers(), s.notifications.Consumers())
+	return slices.Concat(s.users.Consumers(), s.personalConsumers(), s.social.Consumers(), s.feed.Consumers(), s.media.Consumers(), s.search.Consumers(), s.notifications.Consumers(),
+		s.push.Consumers(), s.webhooks.Consumers())
 }
 
 func feedSettings(cfg config.Feed) feed.Settings {

@@ -18,6 +18,7 @@ import (
 	mediacache "tidings/subgraphs/media/cached"
 	"tidings/subgraphs/media/resumable"
 	"tidings/subgraphs/notifications"
+	"tidings/subgraphs/notifications/delivery"
 	"tidings/subgraphs/search"
 	"tidings/subgraphs/social"
 	"tidings/subgraphs/users"
@@ -47,6 +48,7 @@ type stores struct {
 	timelines     timelines
 	search        search.Index
 	notifications notifications.Store
+	deliveries    delivery.Store
 	queue         events.Queue
 	cache         *cache.Cache
 	bus           bus.Bus
@@ -75,7 +77,7 @@ func (s *stores) open(ctx context.Context, cfg config.Config, options Options) e
 	for _, store := range []any{s.users, s.social, s.media, s.feed, s.notifications} {
 		s.outboxes = append(s.outboxes, store.(events.Outbox))
 	}
-	s.users, s.sessions = usercache.Store(s.users, s.cache), usercache.Sessions(s.sessions, s.cache)
+	s.users, s.sessions = usercache.Store(s.users, s.cache), pushedSessions{usercache.Sessions(s.sessions, s.cache), s.deliveries}
 	s.partners = usercache.Partners(s.partners, s.cache)
 	s.feed, s.changes = feedcache.Store(s.feed, s.cache), feedcache.Log(s.changes, s.cache)
 	s.media = mediacache.Store(s.media, s.cache)

@@ -3,12 +3,14 @@ package app
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
 	"tidings/internal/cache"
 	"tidings/internal/events"
 	"tidings/internal/sqlitedb"
+	"tidings/subgraphs/users"
 )
 
 const sweepInterval = 10 * time.Minute
@@ -30,6 +32,10 @@ func (a *App) background(ctx context.Context, consumers []events.Consumer) (stop
 		running.Go(func() { a.sweep(ctx) })
 		running.Go(func() { a.services.personal.Run(ctx) })
 	}
+	// Like mail, deliveries need settings that a command may lack.
+	if slices.ContainsFunc(consumers, func(c events.Consumer) bool { return c.Name == users.Mailer }) {
+		running.Go(func() { a.services.deliveries.Run(ctx, a.services.senders()) })
+	}
 	return func() {
 		cancel()
 		running.Wait()
@@ -42,6 +48,7 @@ func (a *App) sweep(ctx context.Context) {
 		if err := errors.Join(
 			a.services.users.Sweep(ctx), a.reseal(ctx), a.services.partners.Sweep(ctx), a.services.feed.Sweep(ctx),
 			a.services.personal.Sweep(ctx), a.sweepOAuth(ctx), a.SweepUploads(ctx), a.services.notifications.Sweep(ctx),
+			a.services.deliveries.Sweep(ctx), a.services.push.Sweep(ctx),
 		); err != nil && ctx.Err() == nil {
 			a.Log.WarnContext(ctx, "cannot finish the upkeep of the stores", "error", err)
 		}
@@ -56,7 +63,8 @@ func (a *App) sweep(ctx context.Context) {
 // logs even if nothing has changed, in case a process died before it could.
 func (a *App) reseal(ctx context.Context) error {
 	upkeep := (*sqlitedb.DB).Truncate
-	err := a.services.users.Reseal(ctx, func(int) { upkeep = (*sqlitedb.DB).Scrub })
+	changed := func(int) { upkeep = (*sqlitedb.DB).Scrub }
+	err := errors.Join(a.services.users.Reseal(ctx, changed), a.services.deliveries.Reseal(ctx, changed))
 	return errors.Join(err, a.stores.eachFile(ctx, upkeep))
 }
 

@@ -66,6 +66,9 @@ type Config struct {
 	Moderation Moderation `embed:"" group:"Accounts"`
 	OAuth      OAuth      `embed:"" group:"Accounts"`
 
+	Push    Push  `embed:"" prefix:"push-" group:"Push and webhooks"`
+	Webhook Calls `embed:"" prefix:"webhook-" group:"Push and webhooks"`
+
 	RateLimit RateLimit `embed:"" prefix:"rate-limit-" group:"Tuning"`
 	Auth      Auth      `embed:"" prefix:"auth-" group:"Tuning"`
 	Feed      Feed      `embed:"" prefix:"feed-" group:"Tuning"`
@@ -122,6 +125,8 @@ func (c Config) Check() error {
 		urls,
 		c.checkStores(),
 		c.SMTP.check(),
+		c.Push.check(),
+		c.Webhook.check("webhook"),
 		c.Moderation.check(),
 		c.OAuth.check(),
 		c.Routing.Check(),

@@ -14,6 +14,7 @@ type Partner struct {
 	Revoke   bool           `json:"revoke,omitempty"`
 	List     *Listing       `json:"list,omitempty"`
 	Usage    *Listing       `json:"usage,omitempty"`
+	Webhook  *Webhook       `json:"webhook,omitempty"`
 }
 
 // Terms are what a partner is allowed. Each that is nil stays as it is, or takes its default.

@@ -25,6 +25,7 @@ const (
 	OAuthState    Purpose = "oauth state"
 	SigningKeys   Purpose = "signing keys"
 	ExportURLs    Purpose = "export urls"
+	WebPush       Purpose = "web push"
 	firstDataKey  Purpose = "data key 0"
 )
 

@@ -12,16 +12,20 @@ import (
 	"tidings/internal/page"
 	"tidings/loaders"
 	"tidings/subgraphs/notifications"
+	"tidings/subgraphs/notifications/push"
 )
 
 const defaultActors = 3
 
 // Schema returns the executable subgraph.
-func Schema(service *notifications.Service) graphql.ExecutableSchema {
-	return graph.NewExecutableSchema(graph.Config{Resolvers: &root{service: service}})
+func Schema(service *notifications.Service, push *push.Service) graphql.ExecutableSchema {
+	return graph.NewExecutableSchema(graph.Config{Resolvers: &root{service: service, push: push}})
 }
 
-type root struct{ service *notifications.Service }
+type root struct {
+	service *notifications.Service
+	push    *push.Service
+}
 
 func (r *root) Query() graph.QueryResolver               { return query{r} }
 func (r *root) Mutation() graph.MutationResolver         { return mutation{r} }
@@ -64,7 +68,10 @@ func (m mutation) MarkNotificationsRead(ctx context.Context, upTo *string) (*gra
 	if err != nil {
 		return nil, err
 	}
-	return &graph.NotificationsReadPayload{}, m.service.MarkRead(ctx, auth.From(ctx), position)
+	if err := m.service.MarkRead(ctx, auth.From(ctx), position); err != nil {
+		return nil, err
+	}
+	return &graph.NotificationsReadPayload{}, m.push.AcknowledgeRead(ctx, auth.From(ctx))
 }
 
 type entity struct{ *root }

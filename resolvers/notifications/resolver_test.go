@@ -21,6 +21,9 @@ import (
 	"tidings/internal/subgraph"
 	resolvers "tidings/resolvers/notifications"
 	"tidings/subgraphs/notifications"
+	"tidings/subgraphs/notifications/delivery"
+	deliverysqlite "tidings/subgraphs/notifications/delivery/sqlite"
+	"tidings/subgraphs/notifications/push"
 	"tidings/subgraphs/notifications/sqlite"
 )
 
@@ -47,7 +50,8 @@ func TestReadingAndMarkingAnInbox(t *testing.T) {
 	} {
 		require.NoError(t, service.Consumers()[0].Handle(t.Context(), events.New(ids, payload).At(1)))
 	}
-	api := client.New(subgraph.New(resolvers.Schema(service), slog.New(slog.DiscardHandler)))
+	deliveries := delivery.New(delivery.Deps{Store: sqlitetest.Store(t, deliverysqlite.Open)})
+	api := client.New(subgraph.New(resolvers.Schema(service, push.New(push.Deps{Deliveries: deliveries})), slog.New(slog.DiscardHandler)))
 	author := func(r *client.Request) {
 		r.HTTP = r.HTTP.WithContext(auth.With(t.Context(), auth.Viewer{UserID: "author"}))
 	}
