@@ -51,7 +51,9 @@ func New(ctx context.Context, url, keyFile string, client *http.Client) (*Provid
 		return nil, errors.New("a service account's key has project_id, client_email and private_key")
 	}
 	signedIn := *client
-	signedIn.Transport = &oauth2.Transport{Source: account.TokenSource(context.WithValue(ctx, oauth2.HTTPClient, client)), Base: client.Transport}
+	tokens := account.TokenSource(context.WithValue(ctx, oauth2.HTTPClient, client))
+	// The wrapper hides CancelRequest, which a time-out would call, and which only prints a warning.
+	signedIn.Transport = struct{ http.RoundTripper }{&oauth2.Transport{Source: tokens, Base: client.Transport}}
 	service, err := api.NewService(ctx, option.WithHTTPClient(&signedIn), option.WithEndpoint(strings.TrimRight(url, "/")+"/"))
 	if err != nil {
 		return nil, err
