@@ -11,7 +11,7 @@ FUZZTIME ?= 1m
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 
-.PHONY: run build test test-race lint generate check-generated check-schema release-schema fuzz ffmpeg bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-input
+.PHONY: run build test test-race lint generate check-generated check-schema release-schema fuzz ffmpeg bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-input test-storm
 
 run: build ## Serve a demo community on embedded stores.
 	@$(MAKE) --no-print-directory ffmpeg || echo "Carrying on without it: video, HEIC and AVIF need an FFmpeg on the PATH."
@@ -42,6 +42,9 @@ test-cluster: stack-up ffmpeg ## Run the contracts and the scenarios on the clus
 test-cluster-input: stack-up ## Run the real-input scenario across two gateways. It takes about ten minutes.
 	@test -d "$$TIDINGS_TESTDATA" || (echo "Set TIDINGS_TESTDATA to the folder of samples: see docs/architecture.md." && false)
 	TIDINGS_TEST_CLUSTER=1 go test $(TAGS) -timeout 30m -count=1 -v -run RealInput ./internal/e2e
+
+test-storm: stack-up ## Cut off 200 clients at random while 2,000 posts flow and processes are killed, on both sets of stores.
+	for cluster in "" 1; do TIDINGS_TEST_STORM=1 TIDINGS_TEST_CLUSTER=$$cluster go test $(TAGS) -timeout 30m -count=1 -v -run Storm ./internal/e2e || exit; done
 
 lint: $(LINTER) node-tools ## Lint and type-check the Go, the scripts and the JavaScript. Needs ShellCheck.
 	go vet $(TAGS) ./...

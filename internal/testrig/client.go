@@ -29,6 +29,9 @@ func newEndpoint(t testing.TB) *Endpoint {
 	return &Endpoint{t: t, transport: http.Transport{MaxIdleConnsPerHost: 64}}
 }
 
+// HangUp closes the connections that clients have left idle.
+func (e *Endpoint) HangUp() { e.transport.CloseIdleConnections() }
+
 // Client calls a site, as one account or as nobody.
 type Client struct {
 	ID, Handle   string

@@ -43,7 +43,13 @@ type Site struct {
 // Start returns an empty site without rate limits. The flags are those of `tidings serve`.
 func Start(t testing.TB, flags ...string) *Site {
 	t.Helper()
-	s := &Site{Endpoint: newEndpoint(t), Flags: Stores(t)}
+	return StartOn(t, Stores(t), flags...)
+}
+
+// StartOn is Start on stores that the test already has.
+func StartOn(t testing.TB, stores []string, flags ...string) *Site {
+	t.Helper()
+	s := &Site{Endpoint: newEndpoint(t), Flags: stores}
 	s.start(context.Background(), "127.0.0.1:0", flags)
 	t.Cleanup(func() { s.stop() })
 	return s
