@@ -63,7 +63,7 @@ func accessTable() []accessRow {
 		{`{ publicFeed { edges { node { post { text } } } } }`, anyone},
 		{`{ bookmarks { edges { node { text } } } }`, ownData},
 		{`{ lists { edges { node { name } } } }`, ownData},
-		{`{ list(id: LIST) { name } }`, ownData},
+		{`{ list(id: LIST) { name } }`, outcomes{ok, ok, ok, ok, sees, no, ok}},
 		{`{ followRequests { edges { cursor } } }`, accounts},
 		{`{ sentFollowRequests { edges { node { bio } } } }`, ownData},
 		{`{ mutedUsers { edges { node { bio } } } }`, ownData},

@@ -3,6 +3,7 @@ package e2e
 import (
 	"cmp"
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -15,6 +16,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
 
+	"tidings/internal/control"
 	"tidings/internal/testrig"
 )
 
@@ -92,10 +94,10 @@ func (w accessWorld) outcome(name, operation string) string {
 		w.callers[name] = caller
 	}
 	if name == "partner" { // It is refused whatever it has not had approved, so first it asks.
-		o := operator{w.t, w.site.Flags}
-		_, problems, err := command(w.t, o.stores, "partner", "publish", "acme", o.manifest(vars{rand.Text(): operation}))
-		if err != nil {
-			require.Regexp(w.t, "account|not open|no mutation", problems)
+		manifest, err := json.Marshal(vars{rand.Text(): operation})
+		require.NoError(w.t, err)
+		if _, err := w.site.Try(control.Task{Partner: &control.Partner{Name: "acme", Publish: &control.Publish{Manifest: string(manifest)}}}); err != nil {
+			require.Regexp(w.t, "account|not open|no mutation", err.Error())
 		}
 	}
 	var answer, code string

@@ -146,7 +146,9 @@ func TestEveryClientComesThroughAStormWithItsWholeFeed(t *testing.T) {
 	}
 	for i, c := range clients {
 		link := []stormLink{overWebSocket, overSSE, overMQTT}[i%3]
-		listening.Go(func() { c.run(ctx, link, rand.New(rand.NewPCG(1, uint64(i))), s.gateway, func() bool { return made.Load() < int64(posts) }) })
+		listening.Go(func() {
+			c.run(ctx, link, rand.New(rand.NewPCG(1, uint64(i))), s.gateway, func() bool { return made.Load() < int64(posts) })
+		})
 	}
 	defer writing.Wait()
 	for w := range uint64(4) {

@@ -132,10 +132,16 @@ func (s *Site) FlushTimelines() {
 	require.NoError(s.t, s.app.DropTimelines(context.Background(), func(int) {}))
 }
 
-// Run does what a command would, and returns its summary.
+
+// Try does what a command would, without the cost of starting one, and returns its summary.
+func (s *Site) Try(task control.Task) (string, error) {
+	return s.app.Run(context.Background(), task, func(control.Progress) {})
+}
+
+// Run is Try for a task that must succeed.
 func (s *Site) Run(task control.Task) string {
 	s.t.Helper()
-	summary, err := s.app.Run(context.Background(), task, func(control.Progress) {})
+	summary, err := s.Try(task)
 	require.NoError(s.t, err)
 	return summary
 }
