@@ -52,6 +52,7 @@ func newAccessWorld(t *testing.T) accessWorld {
 	photo, cursor := owner.Upload(testrig.Photo(t, 8, 8)), owner.LiveCursor()
 	owner.Do(`mutation($id: ID!) { updateMedia(input: {id: $id, altText: "secret"}) { __typename } }`, vars{"id": photo})
 	post := owner.Post("secret words, @blocked #tag", vars{"visibility": "FOLLOWERS", "mediaIds": []string{photo}})
+	inbox := owner.Do(`{ notifications { liveCursor } }`).Get("notifications.liveCursor").Str
 	follower.Do(testrig.ToPost("like", post))
 	ballot := owner.Post("a poll", vars{"visibility": "FOLLOWERS", "poll": vars{"options": []string{"a", "b"}}})
 	list := owner.Do(`mutation { createList(name: "secret") { list { id } } }`).Get("createList.list.id").Str
@@ -74,7 +75,7 @@ func newAccessWorld(t *testing.T) accessWorld {
 	var things []string
 	for name, value := range map[string]string{
 		"OWNER": owner.ID, "HERALD": herald.ID, "POST": post, "PHOTO": photo, "LOOSE": owner.Upload(testrig.Photo(t, 8, 8)),
-		"BALLOT": ballot, "LIST": list, "EDGE": owner.Do(`{ homeFeed { edges { cursor } } }`).Get("homeFeed.edges.0.cursor").Str,
+		"INBOX": inbox, "BALLOT": ballot, "LIST": list, "EDGE": owner.Do(`{ homeFeed { edges { cursor } } }`).Get("homeFeed.edges.0.cursor").Str,
 		"CURSOR": cursor, "SESSION": sessionOf(owner), "PASSWORD": testrig.Password,
 		"NOTICE":    owner.Do(`{ notifications(first: 1) { edges { node { id } } } }`).Get("notifications.edges.0.node.id").Str,
 		"REPORT":    follower.Do(`mutation($id: ID!) { r: reportPost(postId: $id, reason: SPAM) { reportId } }`, vars{"id": post}).Get("r.reportId").Str,
@@ -103,7 +104,7 @@ func (w accessWorld) outcome(name, operation string) string {
 	var answer, code string
 	if strings.HasPrefix(operation, "subscription") {
 		stream := caller.Subscribe(operation)
-		for code == "" && !strings.Contains(answer, "the end") && !strings.Contains(answer, `"complete"`) && !strings.Contains(answer, "secret") {
+		for code == "" && !strings.Contains(answer, "the end") && !strings.Contains(answer, `"complete"`) && !strings.Contains(answer, "secret") && !strings.Contains(answer, "GAP") {
 			message := stream.Message()
 			answer, code = answer+message.Raw, message.Get("payload.0.extensions.code").Str
 		}

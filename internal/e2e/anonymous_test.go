@@ -3,7 +3,6 @@ package e2e
 import (
 	"net/http"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -66,16 +65,33 @@ func TestPublishingKnowsWhichFieldsNeedAnAccount(t *testing.T) {
 			if strings.HasPrefix(field.Name, "__") {
 				continue
 			}
-			call := field.Name
-			if at := slices.IndexFunc(field.Arguments, func(arg *ast.ArgumentDefinition) bool { return arg.Type.NonNull }); at >= 0 {
-				call += "(" + field.Arguments[at].Name + `: "x")`
-			}
-			got := send(vars{"query": kind + " { " + call + " { __typename } }"})
+			got := send(vars{"query": kind + " { " + callOf(schema, kind, field) + " }"})
 			if auth.FieldNeed(kind, field.Name).Check(auth.PartnerScopes, false) != nil {
 				assert.Equal(t, "UNAUTHENTICATED", got, field.Name)
+			} else if kind == "subscription" && field.Arguments.ForName("after") != nil {
+				assert.Equal(t, "BAD_USER_INPUT", got, "%s gets as far as its cursor", field.Name)
 			} else {
 				assert.Regexp(t, `{"`+field.Name+`":|^NOT_FOUND$`, got, "a stream has no null with which to say that there is no x")
 			}
 		}
 	}
+}
+
+// callOf returns a valid selection of a root field. A stream gets a bad cursor, or it might never answer.
+func callOf(schema *ast.Schema, kind string, field *ast.FieldDefinition) string {
+	call, arguments := field.Name, ""
+	for _, argument := range field.Arguments {
+		if values := schema.Types[argument.Type.Name()].EnumValues; argument.Type.NonNull && len(values) > 0 {
+			arguments += argument.Name + ": " + values[0].Name + " "
+		} else if argument.Type.NonNull || kind == "subscription" && argument.Name == "after" {
+			arguments += argument.Name + `: "x" `
+		}
+	}
+	if arguments != "" {
+		call += "(" + arguments + ")"
+	}
+	if schema.Types[field.Type.Name()].IsCompositeType() {
+		call += " { __typename }"
+	}
+	return call
 }

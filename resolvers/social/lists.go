@@ -29,6 +29,9 @@ func (q query) Lists(ctx context.Context, first *int, after *string) (*graph.Lis
 }
 
 func (q query) List(ctx context.Context, listID id.ID) (*social.List, error) {
+	if err := auth.From(ctx).Require(); err != nil {
+		return nil, err
+	}
 	return loaders.One(ctx, listID, loaders.AsViewer(q.service.Lists))
 }
 
