@@ -6,8 +6,10 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"tidings/internal/id"
 	"tidings/internal/testrig"
 )
 
@@ -33,7 +35,13 @@ func TestPagingIsUndisturbedByWhatArrives(t *testing.T) {
 	site := testrig.Start(t, "--feed-timeline-length=3", "--auth-token-lifetime=1000h")
 	author, reader := site.SignUp("author"), site.SignUp("reader")
 	reader.Follow(author)
+	// While the clock is behind the last id, all the posts share its timestamp.
+	site.Advance(time.Hour)
+	site.SignUp("early")
+	site.Advance(-time.Hour)
 	posts := postSeveral(author, 6)
+	require.Equal(t, id.ID(posts[0]).Time(), id.ID(posts[5]).Time())
+	site.Advance(time.Hour)
 	site.Settle()
 	top, info := homePage(reader, vars{"first": 2})
 	assert.Equal(t, posts[:2], top)
