@@ -29,7 +29,8 @@ func FieldNeed(kind, field string) Need {
 		"query lists", "query list", "query exportAccounts":
 		return Need{field, ScopeRead, true}
 	case "query notifications", "mutation markNotificationsRead", "subscription notificationEvents",
-		"query notificationPreferences", "mutation setNotificationPreference":
+		"query notificationPreferences", "mutation setNotificationPreference",
+		"query pushRegistration", "query pushDeliveries", "mutation registerPush", "mutation unregisterPush", "mutation acknowledgePush":
 		return Need{field, ScopeNotifications, true}
 	case "mutation createPost", "mutation deletePost", "mutation like", "mutation unlike", "mutation repost", "mutation undoRepost",
 		"mutation editPost", "mutation vote", "mutation react", "mutation unreact", "mutation bookmark", "mutation unbookmark",
@@ -40,7 +41,7 @@ func FieldNeed(kind, field string) Need {
 		"mutation followTag", "mutation unfollowTag", "mutation muteWord", "mutation unmuteWord",
 		"mutation createList", "mutation renameList", "mutation deleteList", "mutation addToList", "mutation removeFromList":
 		return Need{field, ScopeFollow, true}
-	case "query session":
+	case "query session", "query pushServices":
 		return Need{field, AllScopes, false}
 	case "mutation signOut", "mutation setDevice", "mutation setResumeState": // These touch only the app's own grant.
 		return Need{field, AllScopes, true}

@@ -29,7 +29,7 @@ func tempFile(t *testing.T, name, content string) string {
 
 func TestTheSchemaCheckRefusesARemovedFieldAndTakesAnAddedOne(t *testing.T) {
 	t.Parallel()
-	const bio = "  bio: String!\n"
+	const bio = `  """What the owner says of themselves. May be empty."""` + "\n  bio: String!\n"
 	released := projectFile(t, "tools/released.graphqls")
 	require.Contains(t, released, bio)
 	check := func(replacement string) (string, error) {

@@ -21,7 +21,7 @@ const namespaceExists = 48
 
 var errLaterFormat = errors.New("a later release has written this database")
 
-// step makes part of the schema, unless it is there. Steps run in any order, and all at once.
+// step makes part of the schema, unless it is there. Steps run in any order, several at once.
 type step func(context.Context) error
 
 // Index is the fields of an index, all ascending.
@@ -89,6 +89,7 @@ func (db *DB) require(more ...step) {
 			return err
 		}
 		var group errgroup.Group
+		group.SetLimit(8) // A hundred at once would take all the server's tickets, and stall its other work.
 		for _, step := range steps {
 			group.Go(func() error { return step(ctx) })
 		}
