@@ -159,7 +159,7 @@ func TestMQTTResumesInAnotherProcess(t *testing.T) {
 	t.Parallel()
 	stores := testrig.Stores(t)
 	spawn := func() *testrig.Process {
-		return binary(t).Spawn(t, append([]string{"serve", "--no-rate-limits", "--public-url=http://tidings.test"}, stores...)...)
+		return binary(t).Spawn(t, append([]string{"serve", "--no-rate-limits", "--listen=127.0.0.1:17495"}, stores...)...)
 	}
 	first := spawn()
 	operator{t, stores}.add("app", mqttDocuments(), "--first-party")

@@ -52,9 +52,10 @@ func Run(t *testing.T, store resume.Store) {
 	require.NoError(t, store.Erase(t.Context(), "ada"))
 	assert.Empty(t, contract.Must(store.Of(t.Context(), "ada"))(t))
 
-	for n := range resume.MaxSessions + 1 {
+	for n := range 3 {
 		take(ada, strconv.Itoa(n), "d")
 	}
+	require.NoError(t, store.Trim(t.Context(), resume.Owner{Account: "ada"}, 2))
 	assert.False(t, save(ada, "0", "d", state), "the least recently used has gone")
 	assert.True(t, save(ada, "1", "d", state))
 	assert.Equal(t, state, take(partner, client, "e"), "and nobody else's")
