@@ -26,8 +26,8 @@ type commands struct {
 		Run jobCommand `cmd:"" help:"Run a batch job."`
 	} `cmd:"" help:"Work on derived data."`
 	Queue struct {
-		Status queueStatusCommand `cmd:"" help:"Show how many events are waiting, and the dead letters."`
-		Replay queueReplayCommand `cmd:"" help:"Queue the dead letters again."`
+		Status queueStatusCommand `cmd:"" default:"withargs" help:"Show how much is waiting where and for how long, and the dead letters."`
+		Replay queueReplayCommand `cmd:"" help:"Queue the dead letters again, or some of them."`
 	} `cmd:"" help:"Look after the event queue."`
 	Partner partnerCommands `cmd:"" help:"Look after partners and the site's own apps."`
 	Account accountCommands `cmd:"" help:"Look after accounts, roles and invitations."`

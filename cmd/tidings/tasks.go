@@ -4,11 +4,14 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"tidings/internal/app"
 	"tidings/internal/config"
 	"tidings/internal/control"
 	"tidings/internal/edgelist"
+	"tidings/internal/events"
+	"tidings/internal/id"
 )
 
 type importCommand struct {
@@ -45,10 +48,15 @@ func (c queueStatusCommand) Run(ctx context.Context) error {
 }
 
 type queueReplayCommand struct {
+	Event         string `arg:"" optional:"" help:"Only the dead letters of the event with this ID."`
+	Consumer      string `placeholder:"NAME" help:"Only the dead letters of this consumer."`
 	config.Config `embed:""`
 }
 
 func (c queueReplayCommand) Run(ctx context.Context) error {
+	if only := (events.Selection{Consumer: strings.TrimSpace(c.Consumer), Event: id.ID(strings.TrimSpace(c.Event))}); only != (events.Selection{}) {
+		return do(ctx, c.Config, control.Task{QueueReplayOnly: &only})
+	}
 	return do(ctx, c.Config, control.Task{QueueReplay: true})
 }
 

@@ -54,7 +54,7 @@ type stores struct {
 	bus           bus.Bus
 
 	files    []*sqlitedb.DB
-	outboxes []events.Outbox
+	outboxes map[string]events.Outbox               // By the name of their store.
 	checks   map[string]func(context.Context) error // For /readyz, by the dependency's name.
 	closers  []func() error
 }
@@ -74,8 +74,9 @@ func (s *stores) open(ctx context.Context, cfg config.Config, options Options) e
 	if err := s.connect(cfg, options); err != nil {
 		return err
 	}
-	for _, store := range []any{s.users, s.social, s.media, s.feed, s.notifications} {
-		s.outboxes = append(s.outboxes, store.(events.Outbox))
+	s.outboxes = map[string]events.Outbox{}
+	for name, store := range map[string]any{"users": s.users, "social": s.social, "media": s.media, "feed": s.feed, "notifications": s.notifications} {
+		s.outboxes[name] = store.(events.Outbox)
 	}
 	s.users, s.sessions = usercache.Store(s.users, s.cache), pushedSessions{usercache.Sessions(s.sessions, s.cache), s.deliveries}
 	s.partners = usercache.Partners(s.partners, s.cache)

@@ -80,10 +80,11 @@ func (a *App) Run(ctx context.Context, task control.Task, report control.Reporte
 	case task.Schema != nil:
 		return a.checkSchema(ctx, *task.Schema)
 	case task.QueueStatus:
-		return events.Status(ctx, a.stores.queue, a.stores.outboxes...)
+		return a.queueStatus(ctx)
 	case task.QueueReplay:
-		replayed, err := a.stores.queue.Replay(ctx)
-		return fmt.Sprintf("Queued %d dead letters again.", replayed), err
+		return a.replay(ctx, events.Selection{})
+	case task.QueueReplayOnly != nil:
+		return a.replay(ctx, *task.QueueReplayOnly)
 	case task.OnlyDataKey != nil:
 		return "", a.requireOnly(ctx, *task.OnlyDataKey)
 	case task.Job == "reencrypt":
@@ -97,6 +98,18 @@ func (a *App) Run(ctx context.Context, task control.Task, report control.Reporte
 	default:
 		return "", fmt.Errorf("there is no job called %q", task.Job)
 	}
+}
+
+func (a *App) queueStatus(ctx context.Context) (string, error) {
+	return events.Status(ctx, a.Now(), a.stores.queue, a.stores.outboxes)
+}
+
+func (a *App) replay(ctx context.Context, only events.Selection) (string, error) {
+	replayed, err := a.stores.queue.Replay(ctx, only)
+	if err == nil && replayed == 0 && only != (events.Selection{}) {
+		return "", errors.New("no dead letter matches: tidings queue status lists them")
+	}
+	return fmt.Sprintf("Queued %d dead letters again.", replayed), err
 }
 
 func (a *App) recount(ctx context.Context, report control.Reporter) (string, error) {

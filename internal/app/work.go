@@ -71,7 +71,7 @@ func (a *App) reseal(ctx context.Context) error {
 // Settle waits until the workers have handled every event, telling remaining how many are left.
 func (a *App) Settle(ctx context.Context, remaining func(int)) error {
 	for wait := 5 * time.Millisecond; ; wait = min(2*wait, 500*time.Millisecond) {
-		backlog, err := events.Backlog(ctx, a.stores.queue, a.stores.outboxes...)
+		backlog, err := events.Backlog(ctx, a.stores.queue, a.stores.outboxes)
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"tidings/internal/edgelist"
+	"tidings/internal/events"
 )
 
 // Task is one command's work. Exactly one field is set.
@@ -17,6 +18,8 @@ type Task struct {
 	Partner     *Partner `json:"partner,omitempty"`
 	Account     *Account `json:"account,omitempty"`
 	OAuth       *OAuth   `json:"oauth,omitempty"`
+	// QueueReplayOnly is QueueReplay for some of the dead letters.
+	QueueReplayOnly *events.Selection `json:"queueReplayOnly,omitempty"`
 	// Schema is one to check the published operations against. The summary is a SchemaCheck, in JSON.
 	Schema *string `json:"schema,omitempty"`
 	// OnlyDataKey asks for an error unless the site can do without every other key.

@@ -16,6 +16,8 @@ type Outbox interface {
 	MarkSent(ctx context.Context, events []id.ID) error
 	// Depth counts the events that are not marked as sent, whichever process has them.
 	Depth(ctx context.Context) (int, error)
+	// Oldest returns the first of those events, or the empty ID.
+	Oldest(ctx context.Context) (id.ID, error)
 	// Committed rings when this process has committed an event.
 	Committed() <-chan struct{}
 }
@@ -29,10 +31,12 @@ type Queue interface {
 	Receive(ctx context.Context, consumer string, limit int) ([]Delivery, error)
 	// Depth counts the messages that are waiting, delayed or being handled.
 	Depth(ctx context.Context) (int, error)
+	// Loads describes the same messages for each consumer that has any, in the order of their names.
+	Loads(ctx context.Context) ([]Load, error)
 	// DeadLetters returns up to limit buried messages.
 	DeadLetters(ctx context.Context, limit int) ([]DeadLetter, error)
-	// Replay queues the buried messages afresh, and returns how many there were.
-	Replay(ctx context.Context) (int, error)
+	// Replay queues the selected dead letters afresh, and returns how many there were.
+	Replay(ctx context.Context, only Selection) (int, error)
 	// Redact leaves of each buried message what Event.Without does.
 	Redact(ctx context.Context, account id.ID) error
 }
@@ -47,6 +51,19 @@ type Message struct {
 type DeadLetter struct {
 	Message
 	Cause string
+}
+
+// Selection picks the dead letters that match all of its fields which are set.
+type Selection struct {
+	Consumer string `json:"consumer,omitempty"`
+	Event    id.ID  `json:"event,omitempty"`
+}
+
+// Load is the work that waits in one place.
+type Load struct {
+	Name   string
+	Depth  int
+	Oldest time.Time // When the first of it was caused, or zero if that is not known.
 }
 
 // Delivery is a message in a worker's hands. The worker settles it with Ack, Retry or Bury.

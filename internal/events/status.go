@@ -3,14 +3,18 @@ package events
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
+	"text/tabwriter"
+	"time"
 )
 
 const listedDeadLetters = 100
 
 // Backlog counts the work that events still owe: 0 means that every consumer has caught up,
 // provided that nothing else is writing.
-func Backlog(ctx context.Context, queue Queue, outboxes ...Outbox) (int, error) {
+func Backlog(ctx context.Context, queue Queue, outboxes map[string]Outbox) (int, error) {
 	// Work moves from outbox to queue, and a handler may put more in an outbox, so one pass can
 	// miss it. A chain of such events would have to move on between every two looks to escape three.
 	backlog := 0
@@ -31,9 +35,10 @@ func Backlog(ctx context.Context, queue Queue, outboxes ...Outbox) (int, error) 
 	return backlog, nil
 }
 
-// Status describes the backlog and the first dead letters, for an operator.
-func Status(ctx context.Context, queue Queue, outboxes ...Outbox) (string, error) {
-	backlog, err := Backlog(ctx, queue, outboxes...)
+// Status describes, for an operator, what waits in each outbox, for each consumer and in any other
+// places, and then the first dead letters.
+func Status(ctx context.Context, now time.Time, queue Queue, outboxes map[string]Outbox, others ...Load) (string, error) {
+	loads, err := allLoads(ctx, queue, outboxes)
 	if err != nil {
 		return "", err
 	}
@@ -41,9 +46,54 @@ func Status(ctx context.Context, queue Queue, outboxes ...Outbox) (string, error
 	if err != nil {
 		return "", err
 	}
-	lines := []string{fmt.Sprintf("%d events are waiting. %d dead letters are listed.", backlog, len(dead))}
-	for _, letter := range dead {
-		lines = append(lines, fmt.Sprintf("%s  %s  %s  %q", letter.Event.ID, letter.Event.Type, letter.Consumer, letter.Cause))
+	backlog := 0
+	for _, load := range loads {
+		backlog += load.Depth
 	}
-	return strings.Join(lines, "\n"), nil
+	parts := []string{fmt.Sprintf("%d events are waiting. %d dead letters are listed.", backlog, len(dead))}
+	if loads = append(loads, others...); len(loads) > 0 {
+		parts = append(parts, table(now, loads))
+	}
+	for _, letter := range dead {
+		parts = append(parts, fmt.Sprintf("%s  %s  %s  %q", letter.Event.ID, letter.Event.Type, letter.Consumer, letter.Cause))
+	}
+	return strings.TrimSpace(strings.Join(parts, "\n")), nil
+}
+
+func allLoads(ctx context.Context, queue Queue, outboxes map[string]Outbox) ([]Load, error) {
+	var loads []Load
+	for _, store := range slices.Sorted(maps.Keys(outboxes)) {
+		depth, err := outboxes[store].Depth(ctx)
+		if err != nil {
+			return nil, err
+		}
+		oldest, err := outboxes[store].Oldest(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if depth > 0 {
+			loads = append(loads, Load{Name: "outbox " + store, Depth: depth, Oldest: oldest.Time()})
+		}
+	}
+	queued, err := queue.Loads(ctx)
+	for _, load := range queued {
+		load.Name = "consumer " + load.Name
+		loads = append(loads, load)
+	}
+	return loads, err
+}
+
+func table(now time.Time, loads []Load) string {
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(w, "\nWHERE\tWAITING\tOLDEST")
+	for _, load := range loads {
+		age := "-"
+		if !load.Oldest.IsZero() {
+			age = max(now.Sub(load.Oldest), 0).Truncate(time.Second).String()
+		}
+		_, _ = fmt.Fprintf(w, "%s\t%d\t%s\n", load.Name, load.Depth, age)
+	}
+	_ = w.Flush() // A Builder never fails.
+	return text.String()
 }

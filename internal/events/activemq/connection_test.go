@@ -98,7 +98,7 @@ func TestAnOutageLosesNothing(t *testing.T) {
 	assertDown(t, err)
 	_, err = queue.DeadLetters(t.Context(), 1)
 	assertDown(t, err)
-	_, err = queue.Replay(t.Context())
+	_, err = queue.Replay(t.Context(), events.Selection{})
 	assertDown(t, err)
 
 	valve.Open()

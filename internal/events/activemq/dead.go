@@ -38,42 +38,34 @@ func readLetter(message *stomp.Message) letter {
 	return l
 }
 
-// DeadLetters implements events.Queue. The broker shows no more than its maxBrowsePageSize.
-func (q *Queue) DeadLetters(ctx context.Context, limit int) ([]events.DeadLetter, error) {
-	s, err := q.dialer.dial(ctx)
-	if err != nil {
-		return nil, down(err)
-	}
-	defer s.close()
-	browsed, err := s.subscribe(ctx, destination(q.names.dead()), stomp.AckAuto, batchSize, "browser", "true", "selector", markerHeader+" IS NULL")
-	if err != nil {
-		return nil, down(err)
-	}
-	var letters []events.DeadLetter
-	for len(letters) < limit {
-		message, err := await(ctx, s, browsed)
-		if err != nil {
-			return nil, down(err)
-		}
-		if message.Header.Get("browser") == "end" {
-			break
-		}
-		l := readLetter(message)
-		dead := events.DeadLetter{Message: events.Message{Consumer: l.Consumer}, Cause: l.Cause}
-		_ = json.Unmarshal([]byte(l.Body), &dead.Event) // If it is unreadable, the cause says so.
-		letters = append(letters, dead)
-	}
-	return letters, nil
+// deadLetter has no event if that is unreadable. The cause then says so.
+func (l letter) deadLetter() events.DeadLetter {
+	dead := events.DeadLetter{Message: events.Message{Consumer: l.Consumer}, Cause: l.Cause}
+	_ = json.Unmarshal([]byte(l.Body), &dead.Event)
+	return dead
 }
 
-// Replay implements events.Queue.
-func (q *Queue) Replay(ctx context.Context) (int, error) {
-	return q.exhume(ctx, func(l letter) (parcel, bool) { return q.readyParcel(l.Consumer, []byte(l.Body), 1), true })
+// DeadLetters implements events.Queue.
+func (q *Queue) DeadLetters(ctx context.Context, limit int) (letters []events.DeadLetter, err error) {
+	err = q.browse(ctx, q.names.dead(), limit, func(message *stomp.Message) { letters = append(letters, readLetter(message).deadLetter()) })
+	return letters, err
+}
+
+// Replay implements events.Queue. Those that are not selected are buried again.
+func (q *Queue) Replay(ctx context.Context, only events.Selection) (replayed int, err error) {
+	err = q.exhume(ctx, func(l letter) (parcel, bool) {
+		if only.Consumer != "" && only.Consumer != l.Consumer || only.Event != "" && only.Event != l.deadLetter().Event.ID {
+			return q.deadParcel(l.Consumer, []byte(l.Body), l.Cause), true
+		}
+		replayed++
+		return q.readyParcel(l.Consumer, []byte(l.Body), 1), true
+	})
+	return replayed, err
 }
 
 // Redact implements events.Queue. A message cannot be edited where it lies, so all are buried again.
 func (q *Queue) Redact(ctx context.Context, account id.ID) error {
-	_, err := q.exhume(ctx, func(l letter) (parcel, bool) {
+	return q.exhume(ctx, func(l letter) (parcel, bool) {
 		body, kept := []byte(l.Body), true
 		if strings.Contains(l.Body, string(account)) {
 			var event events.Event
@@ -85,42 +77,37 @@ func (q *Queue) Redact(ctx context.Context, account id.ID) error {
 		}
 		return q.deadParcel(l.Consumer, body, strings.ReplaceAll(l.Cause, string(account), "")), kept
 	})
-	return err
 }
 
-// exhume replaces each dead letter with a parcel or with nothing, and counts the parcels. It sends a
+// exhume replaces each dead letter with a parcel or with nothing. It sends a
 // marker after the letters and takes all that come before it, so it ends even while they are being buried again.
-func (q *Queue) exhume(ctx context.Context, convert func(letter) (parcel, bool)) (int, error) {
+func (q *Queue) exhume(ctx context.Context, convert func(letter) (parcel, bool)) error {
 	s, err := q.dialer.dial(ctx)
 	if err != nil {
-		return 0, down(err)
+		return down(err)
 	}
 	defer s.close()
 	marker, expiry := rand.Text(), strconv.FormatInt(time.Now().Add(24*time.Hour).UnixMilli(), 10)
 	if err := q.send(ctx, parcel{queue: q.names.dead(), headers: []string{markerHeader, marker, "expires", expiry}}); err != nil {
-		return 0, down(err)
+		return down(err)
 	}
 	dead, err := s.subscribe(ctx, destination(q.names.dead()), stomp.AckClientIndividual, batchSize,
 		"activemq.exclusive", "true", "selector", markerHeader+" IS NULL OR "+markerHeader+" = '"+marker+"'")
 	if err != nil {
-		return 0, down(err)
+		return down(err)
 	}
-	for moved := 0; ; {
+	for {
 		first, err := await(ctx, s, dead)
 		if err != nil {
-			return moved, down(err)
+			return down(err)
 		}
 		messages := gather(first, dead, batchSize)
 		end := slices.IndexFunc(messages, func(m *stomp.Message) bool { return m.Header.Get(markerHeader) == marker })
 		if end >= 0 {
 			messages = messages[:end+1]
 		}
-		parcels := converted(messages, convert)
-		if err := q.replace(ctx, s, messages, parcels...); err != nil {
-			return moved, down(err)
-		}
-		if moved += len(parcels); end >= 0 {
-			return moved, nil
+		if err := q.replace(ctx, s, messages, converted(messages, convert)...); err != nil || end >= 0 {
+			return down(err)
 		}
 	}
 }

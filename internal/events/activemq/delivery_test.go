@@ -120,7 +120,7 @@ func TestAnUnreadableMessageIsBuried(t *testing.T) {
 		require.Len(t, dead, 1)
 		assert.Equal(t, "a", dead[0].Consumer)
 		assert.Contains(t, dead[0].Cause, "not an event")
-		assert.Equal(t, 1, contract.Must(queue.Replay(t.Context()))(t))
+		assert.Equal(t, 1, contract.Must(queue.Replay(t.Context(), events.Selection{}))(t))
 	}
 }
 
@@ -129,7 +129,7 @@ func TestMoreDeadLettersThanABatchAreReplayed(t *testing.T) {
 	const count = 1100
 	cause := "a: b\\c\x00\n" + strings.Repeat("long ", 3000)
 	queue := open(t, stacktest.Config(t))
-	assert.Zero(t, contract.Must(queue.Replay(t.Context()))(t))
+	assert.Zero(t, contract.Must(queue.Replay(t.Context(), events.Selection{}))(t))
 	send(t, queue, count)
 	require.NoError(t, receive(t, queue, 1)[0].Bury(t.Context(), cause))
 	for range count - 1 {
@@ -139,7 +139,7 @@ func TestMoreDeadLettersThanABatchAreReplayed(t *testing.T) {
 	dead := contract.Must(queue.DeadLetters(t.Context(), 3))(t)
 	require.Len(t, dead, 3)
 	assert.Equal(t, cause, dead[0].Cause)
-	assert.Equal(t, count, contract.Must(queue.Replay(t.Context()))(t))
+	assert.Equal(t, count, contract.Must(queue.Replay(t.Context(), events.Selection{}))(t))
 	assert.Empty(t, contract.Must(queue.DeadLetters(t.Context(), 3))(t))
 	for range count {
 		delivery := receive(t, queue, 1)[0]

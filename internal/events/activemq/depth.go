@@ -20,7 +20,7 @@ const (
 // gauge asks the broker's statistics plugin about a site's queues.
 type gauge struct {
 	site    names
-	counted map[string]bool // By the plugin's names for them.
+	counted map[string]string // The consumer of each queue, by the plugin's name for that.
 	line    *line
 	replies <-chan *stomp.Message // Of the line's session.
 }
@@ -32,10 +32,10 @@ type reading struct {
 }
 
 func newGauge(d *dialer, site names, consumers []string) *gauge {
-	g := &gauge{site: site, counted: map[string]bool{}}
+	g := &gauge{site: site, counted: map[string]string{}}
 	for _, consumer := range consumers {
-		g.counted["queue://"+site.ready(consumer)] = true
-		g.counted["queue://"+site.delayed(consumer)] = true
+		g.counted["queue://"+site.ready(consumer)] = consumer
+		g.counted["queue://"+site.delayed(consumer)] = consumer
 	}
 	g.line = newLine(func(ctx context.Context) (*session, error) {
 		s, err := d.dial(ctx)
@@ -53,7 +53,7 @@ func (q *Queue) Depth(ctx context.Context) (int, error) {
 	var latest reading
 	err := q.gauge.line.use(ctx, func(ctx context.Context, s *session) (err error) {
 		for previous := (reading{traffic: -1}); ; previous = latest {
-			if latest, err = q.gauge.read(ctx, s); err != nil || latest.size > 0 || latest == previous {
+			if latest, err = q.gauge.read(ctx, s, func(string, int) {}); err != nil || latest.size > 0 || latest == previous {
 				return err
 			}
 		}
@@ -61,7 +61,8 @@ func (q *Queue) Depth(ctx context.Context) (int, error) {
 	return latest.size, down(err)
 }
 
-func (g *gauge) read(ctx context.Context, s *session) (reading, error) {
+// read also tells each of the size of every counted queue.
+func (g *gauge) read(ctx context.Context, s *session, each func(consumer string, size int)) (reading, error) {
 	// The expiry keeps requests from piling up on a broker without the plugin.
 	expiry := strconv.FormatInt(time.Now().Add(time.Hour).UnixMilli(), 10)
 	err := s.do(ctx, func() error {
@@ -84,8 +85,10 @@ func (g *gauge) read(ctx context.Context, s *session) (reading, error) {
 		if queue == "" {
 			return sum, nil
 		}
-		if g.counted[queue] {
-			sum.size += max(numbers["size"], 0) // A departure can be counted before its arrival.
+		if consumer, counted := g.counted[queue]; counted {
+			size := max(numbers["size"], 0) // A departure can be counted before its arrival.
+			each(consumer, size)
+			sum.size += size
 			sum.traffic += numbers["enqueueCount"] + numbers["dequeueCount"]
 		}
 	}

@@ -31,6 +31,8 @@ func RunQueue(t *testing.T, fresh func(*testing.T) (connect func() events.Queue)
 		"a worker retries until the handler passes": retried,
 		"a hopeless message is buried and replayed": buried,
 		"an account is taken out of dead letters":   redacted,
+		"some dead letters are replayed alone":      selected,
+		"each consumer has a depth and an age":      loaded,
 	})
 }
 
@@ -166,7 +168,7 @@ func buried(t *testing.T, connect func() events.Queue) {
 	}, patience, 10*time.Millisecond)
 	assert.EqualValues(t, 3, attempts.Load())
 
-	replayed, err := queue.Replay(t.Context())
+	replayed, err := queue.Replay(t.Context(), events.Selection{})
 	require.NoError(t, err)
 	assert.Equal(t, 1, replayed)
 	require.Eventually(t, func() bool { return attempts.Load() == 4 }, patience, 10*time.Millisecond)
@@ -174,6 +176,46 @@ func buried(t *testing.T, connect func() events.Queue) {
 	dead, err := queue.DeadLetters(t.Context(), 10)
 	require.NoError(t, err)
 	assert.Empty(t, dead)
+}
+
+func selected(t *testing.T, connect func() events.Queue) {
+	queue, ctx := connect(), t.Context()
+	var buried []events.Event
+	for _, consumer := range []string{"a", "a", "b"} {
+		buried = append(buried, send(t, queue, consumer))
+		require.NoError(t, receive(t, queue, consumer).Bury(ctx, "down"))
+	}
+
+	assert.Zero(t, contract.Must(queue.Replay(ctx, events.Selection{Consumer: "b", Event: buried[1].ID}))(t))
+	assert.Equal(t, 1, contract.Must(queue.Replay(ctx, events.Selection{Event: buried[1].ID}))(t))
+	assert.Equal(t, 1, contract.Must(queue.Replay(ctx, events.Selection{Consumer: "b"}))(t))
+
+	assert.Equal(t, buried[1:], []events.Event{receive(t, queue, "a").Event(), receive(t, queue, "b").Event()})
+	require.EventuallyWithT(t, func(c *assert.CollectT) {
+		dead, err := queue.DeadLetters(ctx, 10)
+		assert.NoError(c, err)
+		assert.Equal(c, []events.DeadLetter{{Message: events.Message{Consumer: "a", Event: buried[0]}, Cause: "down"}}, dead)
+	}, patience, 10*time.Millisecond)
+}
+
+func loaded(t *testing.T, connect func() events.Queue) {
+	queue, ctx, now := connect(), t.Context(), time.Now().Truncate(time.Second).UTC()
+	assert.Empty(t, contract.Must(queue.Loads(ctx))(t))
+	sendAged := func(consumer string, age time.Duration) {
+		event := events.New(id.NewSource(func() time.Time { return now.Add(-age) }), events.UserChanged{})
+		require.NoError(t, queue.Send(ctx, []events.Message{{Consumer: consumer, Event: event}}))
+	}
+	sendAged("a", time.Hour)
+	require.NoError(t, receive(t, queue, "a").Retry(ctx, time.Hour))
+	sendAged("a", 0)
+	sendAged("b", time.Minute)
+	receive(t, queue, "b")
+
+	require.EventuallyWithT(t, func(c *assert.CollectT) {
+		loads, err := queue.Loads(ctx)
+		assert.NoError(c, err)
+		assert.Equal(c, []events.Load{{Name: "a", Depth: 2, Oldest: now.Add(-time.Hour)}, {Name: "b", Depth: 1, Oldest: now.Add(-time.Minute)}}, loads)
+	}, patience, 10*time.Millisecond)
 }
 
 func redacted(t *testing.T, connect func() events.Queue) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"strings"
 	"time"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
@@ -131,6 +132,15 @@ func (o *Outbox) MarkSent(ctx context.Context, sent []id.ID) error {
 func (o *Outbox) Depth(ctx context.Context) (int, error) {
 	depth, err := o.letters.Count(ctx, bson.M{"_id": o.keyRange()})
 	return int(depth), err
+}
+
+// Oldest implements events.Outbox.
+func (o *Outbox) Oldest(ctx context.Context) (id.ID, error) {
+	letters, err := o.letters.Find(ctx, bson.M{"_id": o.keyRange()}, mongodb.First(1, "_id"))
+	if len(letters) == 0 {
+		return "", err
+	}
+	return id.ID(strings.TrimPrefix(letters[0].Key, o.key(""))), nil
 }
 
 // Committed implements events.Outbox.

@@ -50,5 +50,11 @@ func (o *Outbox) Depth(ctx context.Context) (int, error) {
 	return depth, err
 }
 
+// Oldest implements events.Outbox.
+func (o *Outbox) Oldest(ctx context.Context) (id.ID, error) {
+	event, _, err := sqlitedb.One(ctx, o.db, sqlitedb.Single[id.ID], "SELECT id FROM outbox ORDER BY id LIMIT 1")
+	return event, err
+}
+
 // Committed implements events.Outbox.
 func (o *Outbox) Committed() <-chan struct{} { return o.committed }

@@ -115,6 +115,22 @@ func (q *Queue) Depth(ctx context.Context) (int, error) {
 	return depth, err
 }
 
+// Loads implements events.Queue.
+func (q *Queue) Loads(ctx context.Context) ([]events.Load, error) {
+	type row struct {
+		events.Load
+		first id.ID
+	}
+	rows, err := sqlitedb.All(ctx, q.db, func(r *row) []any { return []any{&r.Name, &r.Depth, &r.first} },
+		"SELECT consumer, count(*), min(event ->> 'id') FROM messages GROUP BY consumer ORDER BY consumer")
+	var loads []events.Load
+	for _, r := range rows {
+		r.Oldest = r.first.Time()
+		loads = append(loads, r.Load)
+	}
+	return loads, err
+}
+
 // DeadLetters implements events.Queue.
 func (q *Queue) DeadLetters(ctx context.Context, limit int) ([]events.DeadLetter, error) {
 	return sqlitedb.All(ctx, q.db, func(d *events.DeadLetter) []any { return []any{&d.Consumer, sqlitedb.JSON(&d.Event), &d.Cause} },
@@ -139,11 +155,11 @@ func (q *Queue) Redact(ctx context.Context, account id.ID) error {
 }
 
 // Replay implements events.Queue.
-func (q *Queue) Replay(ctx context.Context) (int, error) {
+func (q *Queue) Replay(ctx context.Context, only events.Selection) (int, error) {
 	var messages []events.Message
 	err := q.db.Write(ctx, func(tx *sqlitedb.Tx) (err error) {
 		messages, err = sqlitedb.All(ctx, tx, func(m *events.Message) []any { return []any{&m.Consumer, sqlitedb.JSON(&m.Event)} },
-			"DELETE FROM dead_letters RETURNING consumer, event")
+			"DELETE FROM dead_letters WHERE ? IN ('', consumer) AND ? IN ('', event ->> 'id') RETURNING consumer, event", only.Consumer, only.Event)
 		if err != nil {
 			return err
 		}

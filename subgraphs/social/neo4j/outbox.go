@@ -74,6 +74,15 @@ func (s *Store) Depth(ctx context.Context) (int, error) {
 	return int(column[int64](rows[0], 0)), nil
 }
 
+// Oldest implements events.Outbox.
+func (s *Store) Oldest(ctx context.Context) (id.ID, error) {
+	rows, err := s.query(ctx, eachEvent+" RETURN coalesce(min(e.id), '')", nil)
+	if err != nil {
+		return "", err
+	}
+	return id.ID(column[string](rows[0], 0)), nil
+}
+
 // Committed implements events.Outbox.
 func (s *Store) Committed() <-chan struct{} { return s.committed }
 
