@@ -12,3 +12,5 @@ import (
 func TestStore(t *testing.T) {
 	storetest.RunStore(t, func(t *testing.T) notifications.Store { return mongo.New(mongotest.New(t).Open(t)) })
 }
+
+func TestStreams(t *testing.T) { storetest.RunStreams(t, mongo.New(mongotest.New(t).Open(t))) }

@@ -12,3 +12,5 @@ import (
 func TestStore(t *testing.T) {
 	storetest.RunStore(t, func(t *testing.T) notifications.Store { return sqlitetest.Store(t, sqlite.Open) })
 }
+
+func TestStreams(t *testing.T) { storetest.RunStreams(t, sqlitetest.Store(t, sqlite.Open)) }

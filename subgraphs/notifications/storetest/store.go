@@ -24,19 +24,12 @@ const recipient id.ID = "usr_author"
 // RunStore checks the contract of notifications.Store.
 func RunStore(t *testing.T, open func(*testing.T) notifications.Store) {
 	contract.Run(t, open, contract.Checks[notifications.Store]{
-		"a notification stands at its latest active act":       listed,
-		"acts are read by notification, for the recipient":     read,
-		"an act keeps its position and its highest version":    versioned,
-		"a removed post has no acts, then or later":            removed,
-		"racing acts all count":                                racing,
-		"a read mark only rises":                               marked,
-		"a new act causes one event, and a returning one none": told,
-		"acts are found by actor, and keep what was judged":    reviewed,
-		"the log keeps the latest change of each subject":      logged,
-		"a reader of the log misses nothing of racing writers": followed,
-		"a trimmed log says so":                                trimmed,
-		"a preference changes in parts":                        preferred,
-		"a session listens while a lease covers it":            leased,
+		"a notification stands at its latest active act":    listed,
+		"acts are read by notification, for the recipient":  read,
+		"an act keeps its position and its highest version": versioned,
+		"a removed post has no acts, then or later":         removed,
+		"racing acts all count":                             racing,
+		"a read mark only rises":                            marked,
 	})
 }
 

@@ -17,6 +17,28 @@ import (
 	"tidings/subgraphs/notifications"
 )
 
+// RunStreams checks the parts of a notifications.Store that streams and push rely on. The checks take
+// turns on one store.
+func RunStreams(t *testing.T, store notifications.Store) {
+	for _, check := range []struct {
+		name string
+		run  func(*testing.T, notifications.Store)
+	}{
+		{"a new act causes one event, and a returning one none", told},
+		{"acts are found by actor, and keep what was judged", reviewed},
+		{"the log keeps the latest change of each subject", logged},
+		{"a reader of the log misses nothing of racing writers", followed},
+		{"a trimmed log says so", trimmed},
+		{"a preference changes in parts", preferred},
+		{"a session listens while a lease covers it", leased},
+	} {
+		t.Run(check.name, func(t *testing.T) { check.run(t, store) })
+		for more := true; more; {
+			more = contract.Must(store.EraseAccount(t.Context(), recipient, 100))(t)
+		}
+	}
+}
+
 func gained(a notifications.Act) events.Event {
 	return events.New(id.NewSource(time.Now), events.Notified{RecipientID: a.RecipientID, NotificationID: a.NotificationID, ActorID: a.ActorID})
 }
