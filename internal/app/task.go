@@ -101,7 +101,15 @@ func (a *App) Run(ctx context.Context, task control.Task, report control.Reporte
 }
 
 func (a *App) queueStatus(ctx context.Context) (string, error) {
-	return events.Status(ctx, a.Now(), a.stores.queue, a.stores.outboxes)
+	channels, err := a.services.deliveries.Backlog(ctx)
+	if err != nil {
+		return "", err
+	}
+	deliveries := make([]events.Load, len(channels))
+	for i, c := range channels {
+		deliveries[i] = events.Load{Name: "deliveries " + string(c.Channel), Depth: c.Waiting, Oldest: c.Oldest}
+	}
+	return events.Status(ctx, a.Now(), a.stores.queue, a.stores.outboxes, deliveries...)
 }
 
 func (a *App) replay(ctx context.Context, only events.Selection) (string, error) {
