@@ -94,6 +94,15 @@ func (s *Service) postChanged(ctx context.Context, event events.Event, post even
 	for _, mentioned := range post.MentionIDs[:min(len(post.MentionIDs), maxMentions)] {
 		tell(mentioned, Mention)
 	}
+	// A post may be a secret from the start, and a review must never find its act without Hidden.
+	verdicts, err := s.judge(ctx, acts)
+	if err != nil {
+		return err
+	}
+	for i, v := range verdicts {
+		acts[i] = v.act
+		acts[i].Hidden = v.hidden
+	}
 	return s.record(ctx, acts...)
 }
 

@@ -127,15 +127,15 @@ func (s *Service) admit(ctx context.Context, acts []Act) error {
 	if err != nil {
 		return err
 	}
-	var seen, hidden []Act
+	var seen, turned []Act
 	for _, v := range verdicts {
-		if v.act.Hidden = v.hidden; v.hidden && v.act.Active {
-			hidden = append(hidden, v.act)
+		if v.act.Active && v.hidden != v.act.Hidden {
+			turned = append(turned, v.act)
 		} else if !v.hidden && !v.muted {
 			seen = append(seen, v.act)
 		}
 	}
-	return errors.Join(s.announce(ctx, seen), s.deps.Store.SetHidden(ctx, hidden), s.review(ctx, hidden))
+	return errors.Join(s.announce(ctx, seen), s.review(ctx, turned))
 }
 
 type verdict struct {

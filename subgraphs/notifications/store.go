@@ -22,7 +22,7 @@ type Store interface {
 	// That comes from place, called as late as can be so that positions follow the order of commits.
 	// If that version is active, the event from gained is committed after the act is in the inbox, at least once.
 	Record(ctx context.Context, acts []Act, place func() string, gained func(Act) events.Event) error
-	// SetHidden stores the Hidden of each act that is still at that version. A new version starts without it.
+	// SetHidden stores the Hidden of each act that is still at that version.
 	SetHidden(ctx context.Context, acts []Act) error
 	// RemovePost drops the acts about a post, and any that are recorded later.
 	RemovePost(ctx context.Context, post id.ID) error

@@ -46,7 +46,7 @@ func (s *Store) Record(ctx context.Context, acts []notifications.Act, place func
 			Change: bson.M{"$setOnInsert": newAct{act(a), a.Active}}, Upsert: true,
 		}, mongodb.Update{
 			Filter: bson.M{"_id": key, "recipient": a.RecipientID, "version": bson.M{"$lt": a.Version}},
-			Change: bson.M{"$set": bson.M{"active": a.Active, "version": a.Version}, "$unset": bson.M{"hidden": ""}},
+			Change: bson.M{"$set": bson.M{"active": a.Active, "version": a.Version, "hidden": a.Hidden}},
 		})
 	}
 	if err := s.acts.Update(ctx, updates...); err != nil {

@@ -51,11 +51,11 @@ func (s *Store) Record(ctx context.Context, acts []notifications.Act, place func
 // record reports whether this is the act's first version.
 func record(ctx context.Context, tx *sqlitedb.Tx, act notifications.Act, position string) (first bool, _ error) {
 	stored, changed, err := sqlitedb.One(ctx, tx, sqlitedb.Single[string], `
-		INSERT INTO acts (notification_id, actor_id, recipient_id, kind, post_id, active, version, position)
-		SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8 WHERE NOT EXISTS (SELECT 1 FROM removed_posts WHERE id = ?5)
-		ON CONFLICT DO UPDATE SET active = excluded.active, version = excluded.version, hidden = FALSE WHERE excluded.version > version
+		INSERT INTO acts (notification_id, actor_id, recipient_id, kind, post_id, active, version, position, hidden)
+		SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9 WHERE NOT EXISTS (SELECT 1 FROM removed_posts WHERE id = ?5)
+		ON CONFLICT DO UPDATE SET active = excluded.active, version = excluded.version, hidden = excluded.hidden WHERE excluded.version > version
 		RETURNING position`,
-		act.NotificationID, act.ActorID, act.RecipientID, act.Kind, act.PostID, act.Active, act.Version, position)
+		act.NotificationID, act.ActorID, act.RecipientID, act.Kind, act.PostID, act.Active, act.Version, position, act.Hidden)
 	if !changed {
 		return false, err
 	}

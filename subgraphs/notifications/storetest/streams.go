@@ -74,6 +74,13 @@ func reviewed(t *testing.T, store notifications.Store) {
 	record(t, store, "5", at(2, true, like("a", "x")))
 	a.Version, a.Hidden = 2, false
 	assert.Equal(t, []notifications.Act{a}, contract.Must(store.ActsAbout(ctx, "pst_a", "usr_x"))(t))
+
+	secret := like("secret", "x")
+	secret.Hidden = true
+	for version := range int64(2) {
+		stored := record(t, store, "6", at(version+1, true, secret))
+		assert.Equal(t, []notifications.Act{stored}, contract.Must(store.ActsAbout(ctx, "pst_secret", "usr_x"))(t))
+	}
 }
 
 func log(t *testing.T, store notifications.Store, at time.Time, subjects ...id.ID) {
