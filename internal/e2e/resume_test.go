@@ -44,7 +44,12 @@ func TestTheManualsClientsResumeAndLoseNothing(t *testing.T) {
 		t.Helper()
 		for _, app := range apps {
 			for _, line := range lines {
-				require.Equal(t, line, app.Hear())
+				heard := app.Hear()
+				// A socket that has waited too long for its token is closed, and asks again.
+				for ; heard == tokenWanted && line != tokenWanted; heard = app.Hear() {
+					app.Say(reader.Token())
+				}
+				require.Equal(t, line, heard)
 			}
 		}
 	}
