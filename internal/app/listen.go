@@ -2,17 +2,20 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"crypto/tls"
 	"fmt"
 	"net"
 	"strconv"
+	"time"
 
 	"tidings/internal/config"
 )
 
 // Listen opens an address, and returns the URL at which this machine reaches it.
 func Listen(address string, settings config.ServerTLS) (net.Listener, string, error) {
-	listener, err := net.Listen("tcp", address)
+	// Streams have keep-alives of their own. The default probes would wake a phone's radio every 15 seconds.
+	listener, err := (&net.ListenConfig{KeepAlive: 2 * time.Minute}).Listen(context.Background(), "tcp", address)
 	if err != nil {
 		return nil, "", fmt.Errorf("%w (choose another address with --listen)", err)
 	}

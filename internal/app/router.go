@@ -23,6 +23,7 @@ func Route(ctx context.Context, cfg config.Router, options Options, listener net
 		return err
 	}
 	base := gateway.Config{Subgraphs: map[string]gateway.Subgraph{}, Forward: forward, Admit: admitAnyone(cfg), Logger: options.Log}
+	base.Frugal = func(ctx context.Context) bool { return device.From(ctx).Frugal() }
 	for name, url := range cfg.Subgraphs {
 		base.Subgraphs[name] = gateway.Remote(url, forward)
 	}

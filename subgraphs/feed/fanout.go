@@ -68,7 +68,10 @@ func (s *Service) onMedia(ctx context.Context, event events.Event, media events.
 }
 
 // onAccount takes a suspended account's latest posts and reposts off open streams.
-func (s *Service) onAccount(ctx context.Context, _ events.Event, account events.UserChanged) error {
+func (s *Service) onAccount(ctx context.Context, changed events.Event, account events.UserChanged) error {
+	if changed.Version == 1 {
+		return nil // A new account has posted nothing.
+	}
 	if absent, err := s.deps.Absentees.Among(ctx, account.UserID); len(absent) == 0 {
 		return err
 	}
