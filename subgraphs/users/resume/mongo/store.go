@@ -27,7 +27,7 @@ type session struct {
 
 // New returns the Store in a database.
 func New(db *mongodb.DB) *Store {
-	return &Store{mongodb.Declare[session](db, "mqttSessions", mongodb.Index{"account", "app"}, mongodb.Index{"used"})}
+	return &Store{mongodb.Declare[session](db, "mqtt_sessions", mongodb.Index{"account", "app"}, mongodb.Index{"used"})}
 }
 
 func name(key resume.Key) string {
