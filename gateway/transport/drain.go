@@ -58,5 +58,5 @@ func (s *Server) onClose(ctx context.Context, leave func()) (stop func() bool) {
 }
 
 func jitter(below time.Duration) time.Duration {
-	return rand.N(below) //nolint:gosec // It only spreads load.
+	return rand.N(below)
 }

@@ -525,7 +525,7 @@ enum PostEventKind @goModel(model: "tidings/subgraphs/feed.PostEventKind") {
   REPLY_UPDATED
   "A reply was deleted or taken down."
   REPLY_REMOVED
-  "Too much has been missed to replay: fetch the replies again."
+  "Too much has been missed to replay, or a block or a mute has changed: fetch the replies again."
   GAP
 }
 `, BuiltIn: false},

@@ -14,8 +14,7 @@ import (
 
 // Listen opens an address, and returns the URL at which this machine reaches it.
 func Listen(address string, settings config.ServerTLS) (net.Listener, string, error) {
-	// Streams have keep-alives of their own. The default probes would wake a phone's radio every 15 seconds.
-	listener, err := (&net.ListenConfig{KeepAlive: 2 * time.Minute}).Listen(context.Background(), "tcp", address)
+	listener, err := listenTCP(address)
 	if err != nil {
 		return nil, "", fmt.Errorf("%w (choose another address with --listen)", err)
 	}
@@ -34,6 +33,12 @@ func Listen(address string, settings config.ServerTLS) (net.Listener, string, er
 		return nil, "", fmt.Errorf("read --tls-cert-file and its key: %w", err)
 	}
 	return tls.NewListener(listener, secure), "https://" + host, nil
+}
+
+// listenTCP probes rarely. Streams have keep-alives of their own, and the default would wake a phone's
+// radio every 15 seconds.
+func listenTCP(address string) (net.Listener, error) {
+	return (&net.ListenConfig{KeepAlive: 2 * time.Minute}).Listen(context.Background(), "tcp", address)
 }
 
 func serverTLS(files config.ServerTLS, protocols ...string) (*tls.Config, error) {

@@ -35,7 +35,7 @@ func (a *App) serveMQTT(ctx context.Context, gw *gateway.Gateway, out io.Writer,
 		scheme, flag, address string
 		open                  func(string) (net.Listener, error)
 	}{
-		{"mqtt", "mqtt-listen", a.config.MQTT.Listen, func(address string) (net.Listener, error) { return net.Listen("tcp", address) }},
+		{"mqtt", "mqtt-listen", a.config.MQTT.Listen, listenTCP},
 		{"mqtts", "mqtt-tls-listen", a.config.MQTT.TLSListen, a.listenSecurely},
 	} {
 		if port.address == "" {
@@ -62,5 +62,9 @@ func (a *App) listenSecurely(address string) (net.Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the certificate and its key: %w", err)
 	}
-	return tls.Listen("tcp", address, secure)
+	listener, err := listenTCP(address)
+	if err != nil {
+		return nil, err
+	}
+	return tls.NewListener(listener, secure), nil
 }

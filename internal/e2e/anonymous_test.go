@@ -66,11 +66,12 @@ func TestPublishingKnowsWhichFieldsNeedAnAccount(t *testing.T) {
 				continue
 			}
 			got := send(vars{"query": kind + " { " + callOf(schema, kind, field) + " }"})
-			if auth.FieldNeed(kind, field.Name).Check(auth.PartnerScopes, false) != nil {
+			switch {
+			case auth.FieldNeed(kind, field.Name).Check(auth.PartnerScopes, false) != nil:
 				assert.Equal(t, "UNAUTHENTICATED", got, field.Name)
-			} else if kind == "subscription" && field.Arguments.ForName("after") != nil {
+			case kind == "subscription" && field.Arguments.ForName("after") != nil:
 				assert.Equal(t, "BAD_USER_INPUT", got, "%s gets as far as its cursor", field.Name)
-			} else {
+			default:
 				assert.Regexp(t, `{"`+field.Name+`":|^NOT_FOUND$`, got, "a stream has no null with which to say that there is no x")
 			}
 		}

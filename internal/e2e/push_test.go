@@ -208,6 +208,8 @@ func TestPush(t *testing.T) {
 			android.await("DELIVERED")
 			return iphone.records()[0].Get("reason").Str == "the device is online"
 		})
+		iphone.await("PENDING 0 0") // Its link may only seem alive.
+		site.Advance(3 * time.Minute)
 		iphone.await("WITHDRAWN 0 0")
 	})
 

@@ -88,6 +88,16 @@ func TestOpenStreamsFollowTheGraph(t *testing.T) {
 	for _, w := range watchers {
 		assert.NotContains(t, fmt.Sprint(w.named), secret[len("pst_"):])
 	}
+
+	t.Log("a deletion is not lost behind an unfollow")
+	last := herald.Post("regretted")
+	site.Settle()
+	cursor := reader.LiveCursor()
+	herald.Delete(last)
+	act(reader, "unfollow(userId: %q)", herald.ID)
+	site.Settle()
+	assert.Equal(t, "GAP", reader.Listen(cursor, "kind").Next().Get("kind").Str)
+
 	act(reader, "deleteList(id: %q)", list)
 	assert.Equal(t, "complete", watchers[1].stream.End())
 }
@@ -137,6 +147,8 @@ func TestAPostsStreamHasItsCountsAndReplies(t *testing.T) {
 	act(other, "like(postId: %q)", post)
 	assert.Equal(t, `["COUNTED",2]`, next(stream, "post.likeCount"))
 
+	act(reader, "mute(userId: %q)", other.ID)
+	assert.Equal(t, `["GAP",null]`, next(stream, "post"))
 	act(author, "block(userId: %q)", reader.ID)
 	assert.Equal(t, `["REMOVED",null]`, next(stream, "post"))
 	assert.Equal(t, "complete", stream.End())

@@ -132,7 +132,6 @@ func (s *Site) FlushTimelines() {
 	require.NoError(s.t, s.app.DropTimelines(context.Background(), func(int) {}))
 }
 
-
 // Try does what a command would, without the cost of starting one, and returns its summary.
 func (s *Site) Try(task control.Task) (string, error) {
 	return s.app.Run(context.Background(), task, func(control.Progress) {})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 	"time"
 
 	"tidings/internal/auth"
@@ -77,18 +78,21 @@ type counts struct {
 }
 
 func (p *postStream) catchUp(ctx context.Context, stream *live.Stream[*PostEvent]) error {
-	s, discussion := p.service, []id.ID{discussionOf(p.post)}
-	stream.Watch(activityTopics(append(discussion, turnsOf(p.viewer.UserID)))...)
+	s, sources := p.service, []id.ID{discussionOf(p.post), turnsOf(p.viewer.UserID)}
+	stream.Watch(activityTopics(sources)...)
 	stream.Rest(live.Pace) // However fast the likes come.
 	head, err := s.deps.Changes.Head(ctx)
 	if err != nil {
 		return err
 	}
-	changes, err := s.pending(ctx, discussion, p.mark, head)
+	changes, err := s.pending(ctx, sources, p.mark, head)
 	gap := errors.Is(err, live.ErrTrimmed)
 	if err != nil && !gap {
 		return err
 	}
+	// A block or a mute may have changed which replies are shown.
+	gap = gap || slices.ContainsFunc(changes, func(c Change) bool { return c.Kind == Filtered && c.PostID != "" })
+	changes = slices.DeleteFunc(changes, func(c Change) bool { return gap || c.turn() })
 	all, err := s.judgeAll(ctx, p.viewer, append(id.Each(changes, func(c Change) id.ID { return c.PostID }), p.post))
 	if err != nil {
 		return err

@@ -13,9 +13,9 @@ const (
 	relistBatch = 200
 
 	// The site's own marker is the last post whose channels are known to be listed.
-	site           id.ID = "site"
-	channelsMarker       = "channels"
-	pastEveryPost        = "~"
+	channelsMarker = "channels"
+	pastEveryPost  = "~"
+	site           = id.ID("site")
 )
 
 // Relist adds whatever activity lacks of the stored posts and reposts, telling advance of its progress.

@@ -97,7 +97,10 @@ func (f *feedStream) catchUp(ctx context.Context, stream *live.Stream[*Event]) e
 	sources := append(v.all(), v.ownChannels()...)
 	stream.Watch(activityTopics(sources)...)
 	changes, err := f.service.pending(ctx, sources, f.mark, head)
-	if errors.Is(err, live.ErrTrimmed) || tooManyTurns(changes) {
+	if err == nil {
+		err = f.replayable(ctx, v, changes, head)
+	}
+	if errors.Is(err, live.ErrTrimmed) {
 		return f.send(ctx, stream, &Event{Kind: Gap, mark: head})
 	} else if err != nil {
 		return err

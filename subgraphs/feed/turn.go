@@ -7,6 +7,7 @@ import (
 
 	"tidings/internal/events"
 	"tidings/internal/id"
+	"tidings/internal/live"
 	"tidings/internal/page"
 	"tidings/internal/relation"
 )
@@ -36,14 +37,32 @@ func (v *view) ownChannels() (channels []id.ID) {
 
 func (c Change) turn() bool { return c.Kind == Followed || c.Kind == Enlisted || c.Kind == Filtered }
 
-func tooManyTurns(changes []Change) bool {
-	turns := 0
-	for _, change := range changes {
-		if change.turn() {
-			turns++
-		}
+// replayable returns live.ErrTrimmed if the turns among some changes are too many, or have taken away a
+// source that has also withdrawn something since the mark. The stream no longer reads that source's changes.
+func (f *feedStream) replayable(ctx context.Context, v *view, changes []Change, head live.Mark) error {
+	turns := slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !c.turn() })
+	if len(turns) > maxTurns {
+		return live.ErrTrimmed
 	}
-	return turns > maxTurns
+	left := id.Each(turns, func(turn Change) id.ID {
+		if !v.fedBy(turn) || v.sources[turn.PostID] {
+			return ""
+		}
+		return turn.PostID
+	})
+	if len(left) == 0 {
+		return nil
+	}
+	missed, err := f.service.pending(ctx, left, f.mark, head)
+	if slices.ContainsFunc(missed, func(c Change) bool { return !c.arrival() }) {
+		return live.ErrTrimmed
+	}
+	return err
+}
+
+// fedBy reports whether a turn's subject is a source of the feed when it is let in.
+func (v *view) fedBy(turn Change) bool {
+	return turn.Kind == Enlisted || turn.Kind == Followed && v.name.home() || slices.Contains(v.members, turn.PostID)
 }
 
 func (s *Service) onFollow(ctx context.Context, event events.Event, follow events.FollowChanged) error {
@@ -121,7 +140,7 @@ func (s *Service) widen(ctx context.Context, v *view, turn Change) (*view, relat
 	standing := relation.Relation{Following: turn.Kind == Followed || relations[subject].Following, Private: relations[subject].Private}
 	wide.muted, wide.sources = maps.Clone(v.muted), maps.Clone(v.sources)
 	delete(wide.muted, subject)
-	if turn.Kind == Enlisted || turn.Kind == Followed && v.name.home() || slices.Contains(v.members, subject) {
+	if v.fedBy(turn) {
 		wide.sources[subject] = true
 	}
 	if subject.Kind() == id.Channel {

@@ -33,6 +33,8 @@ type Outcome struct {
 	State  State
 	Reason string
 	Gone   bool // The endpoint will never work again.
+	// Until, if set, is when to look again at a pending delivery that has not been tried.
+	Until time.Time
 }
 
 // Withdraw returns the Outcome of a delivery that must not be sent after all.
@@ -63,14 +65,14 @@ func (s *Service) attempt(ctx context.Context, send Sender, d Delivery) error {
 		s.deps.Log.WarnContext(ctx, "a delivery has failed", "delivery", d.ID, "channel", d.Channel, "attempt", d.Attempts, "error", err)
 		outcome = failure(err)
 	}
-	if d.State, d.Reason = outcome.State, text.Label(outcome.Reason, maxReason); d.State == Withdrawn || d.State == Acknowledged {
+	if d.State, d.Reason = outcome.State, text.Label(outcome.Reason, maxReason); d.State == Withdrawn || d.State == Acknowledged || !outcome.Until.IsZero() {
 		d.Attempts-- // Nothing was sent.
 	} else {
 		d.StatusCode = answer.status
 	}
 	now := s.deps.Now()
 	wait := max(events.Retries{First: firstDelay, Most: longestDelay}.Delay(max(d.Attempts, 1)), retryAfter(answer.retryAfter, now))
-	if d.Due = now.Add(wait); d.State == Pending && !d.Due.Before(d.ExpiresAt) {
+	if d.Due = cmp.Or(outcome.Until, now.Add(wait)); d.State == Pending && !d.Due.Before(d.ExpiresAt) {
 		d.State = Expired
 	}
 	_, err = s.deps.Store.Save(ctx, d) // It loses to an acknowledgement that came meanwhile.

@@ -16,7 +16,7 @@ func TestOnlyPublicHTTPSAddressesAreAllowed(t *testing.T) {
 	for _, host := range []string{"1.1.1.1", "172.32.0.1", "100.128.0.1", "[2606:4700::1]", "[::ffff:1.1.1.1]", "[64:ff9b::101:101]"} {
 		assert.NoError(t, public.checkDial(host+":443"), host)
 	}
-	for _, host := range strings.Fields(`127.0.0.1 127.9.9.9 0.0.0.0 0.1.2.3 10.0.0.1 172.16.0.1 192.168.1.1 169.254.169.254 100.64.0.1 192.0.0.8
+	for host := range strings.FieldsSeq(`127.0.0.1 127.9.9.9 0.0.0.0 0.1.2.3 10.0.0.1 172.16.0.1 192.168.1.1 169.254.169.254 100.64.0.1 192.0.0.8
 		198.18.0.1 203.0.113.1 224.0.0.1 240.0.0.1 255.255.255.255 168.63.129.16 [::] [::1] [::ffff:127.0.0.1] [::127.0.0.1] [fe80::1] [fc00::1]
 		[fec0::1] [ff02::1] [64:ff9b::a00:1] [64:ff9b:1::1] [2002:a00:1::1] [2001::1] [2001:db8::1] [fe80::1%25lo] 2130706433 0x7f.1 127.1 localhost a.LOCALHOST.`) {
 		assert.ErrorIs(t, public.checkDial(host+":443"), errNotPublic, host)

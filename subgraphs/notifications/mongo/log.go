@@ -16,8 +16,8 @@ import (
 
 const (
 	// epochID is the one head that is no recipient's. It names the site's log.
-	epochID   id.ID = "epoch"
-	trimBatch       = 1000
+	epochID   = id.ID("epoch")
+	trimBatch = 1000
 )
 
 type head struct {

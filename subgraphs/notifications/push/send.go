@@ -3,6 +3,7 @@ package push
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"tidings/internal/auth"
 	"tidings/internal/events"
@@ -10,6 +11,9 @@ import (
 	"tidings/subgraphs/notifications"
 	"tidings/subgraphs/notifications/delivery"
 )
+
+// vanishing is longer than a device whose link has died can pass for online.
+const vanishing = 3 * time.Minute
 
 // Consumers turn notifications into deliveries.
 func (s *Service) Consumers() []events.Consumer {
@@ -64,7 +68,11 @@ func (s *Service) Send(ctx context.Context, d delivery.Delivery, device delivery
 		return delivery.Withdraw("push is off for its kind"), err
 	}
 	if listening, err := s.deps.Inbox.Listening(ctx, []id.ID{device.HolderID}); err != nil || listening[device.HolderID] {
-		return delivery.Withdraw("the device is online"), err
+		outcome := delivery.Withdraw("the device is online")
+		if until := d.CreatedAt().Add(vanishing); s.deps.Now().Before(until) {
+			outcome.State, outcome.Until = delivery.Pending, until
+		}
+		return outcome, err
 	}
 	message, err := s.message(ctx, viewer, d, n)
 	if message == nil {
