@@ -182,6 +182,21 @@ func TestEveryClientComesThroughAStormWithItsWholeFeed(t *testing.T) {
 
 	assert.EventuallyWithT(t, func(t *assert.CollectT) {
 		s.survivor.HangUp()
-		assert.NoError(t, goleak.Find(s.before, goleak.IgnoreAnyFunction("github.com/stretchr/testify/assert.EventuallyWithT")))
+		assert.NoError(t, goleak.Find(append(notTheClients(), s.before)...))
 	}, 20*time.Second, time.Second)
+}
+
+// notTheClients names goroutines that start late and serve no client: the test's wait, the log of the
+// second worker, MongoDB's heartbeat, and the connection on which Settle asks ActiveMQ for its depth.
+func notTheClients() (options []goleak.Option) {
+	for _, function := range []string{
+		"github.com/stretchr/testify/assert.EventuallyWithT",
+		"os/exec.(*Cmd).writerDescriptor.func1",
+		"go.mongodb.org/mongo-driver/v2/x/mongo/driver/topology.(*contextDoneListener).Listen",
+		"github.com/go-stomp/stomp/v3.readLoop", "github.com/go-stomp/stomp/v3.processLoop", "github.com/go-stomp/stomp/v3.(*Subscription).readLoop",
+		"tidings/internal/events/activemq.(*session).forward",
+	} {
+		options = append(options, goleak.IgnoreAnyFunction(function))
+	}
+	return options
 }
