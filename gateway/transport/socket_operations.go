@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"runtime/debug"
+	"time"
 
 	"github.com/coder/websocket"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -80,7 +81,12 @@ func (k *socket) operate(ctx context.Context, id string, r request) {
 	})
 	// Clients take an error message to be final, and subscribe again only after a close.
 	if broken, ok := errors.AsType[wire.Errors](err); ok && errors.Is(err, execute.ErrBroken) && Resumes(op) {
-		k.leave(websocket.StatusTryAgainLater, broken.Error())
+		// A subgraph may have heard of a sign-out first. Then the caller's admission is about to end, with its own code.
+		select {
+		case <-ctx.Done():
+		case <-time.After(time.Second):
+			k.leave(websocket.StatusTryAgainLater, broken.Error())
+		}
 		return
 	}
 	finish(err)

@@ -149,7 +149,7 @@ func TestMQTT(t *testing.T) {
 	t.Run("a session is erased with its account", func(t *testing.T) {
 		clientID := word()
 		dialMQTT(t, site.Endpoint, reader, clientID)
-		require.True(t, site.Search(clientID).In(store("users.db", "mongo mqttSessions"), clientID))
+		require.True(t, site.Search(clientID).In(store("users.db", "mongo mqtt_sessions"), clientID))
 		reader.Do(deleteAccount, vars{"password": testrig.Password})
 		awaitErasure(t, site, clientID)
 	})

@@ -48,8 +48,9 @@ func TestPrivateLists(t *testing.T) {
 	})
 
 	t.Run("nobody else knows of a list", func(t *testing.T) {
+		assert.Equal(t, "null", ann.Do(read, vars{"id": friends}).Get("list").Raw)
+		assert.Equal(t, "UNAUTHENTICATED", site.Anonymous().Refused(read, vars{"id": friends}))
 		for _, other := range []*testrig.Client{ann, site.Anonymous()} {
-			assert.Equal(t, "null", other.Do(read, vars{"id": friends}).Get("list").Raw)
 			assert.Equal(t, "[]", other.Do(`{ user(handle: "ann") { viewerLists { id } } }`).Get("user.viewerLists").Raw)
 		}
 		assert.Equal(t, "NOT_FOUND listId", ann.Refused(change("addToList", work, bob)))

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	mathrand "math/rand/v2"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -200,7 +201,11 @@ func TestPush(t *testing.T) {
 		}
 	})
 
-	scenario("a device that is listening gets none", func(t *testing.T) {
+	scenario("a device that is listening gets none, unless its link turns out to be dead", func(t *testing.T) {
+		release := site.Hold("notifications.push")
+		mention("three minutes ago")
+		site.Hold("")
+		site.Advance(3 * time.Minute)
 		stream := iphone.Subscribe(`subscription { notificationEvents { __typename } }`)
 		defer stream.Drop()
 		testrig.Until(t, "the stream is known", func() bool {
@@ -208,9 +213,17 @@ func TestPush(t *testing.T) {
 			android.await("DELIVERED")
 			return iphone.records()[0].Get("reason").Str == "the device is online"
 		})
-		iphone.await("PENDING 0 0") // Its link may only seem alive.
+		iphone.await("PENDING 0 0")
+		release()
+		testrig.Until(t, "the older push is withdrawn", func() bool {
+			return slices.ContainsFunc(iphone.records(), func(record gjson.Result) bool {
+				return record.Get("[state,attempts,reason]").Raw == `["WITHDRAWN",0,"the device is online"]`
+			})
+		})
+
+		stream.Drop()
 		site.Advance(3 * time.Minute)
-		iphone.await("WITHDRAWN 0 0")
+		iphone.await("DELIVERED 200 1")
 	})
 
 	scenario("bad input is refused and loses nothing", func(t *testing.T) {

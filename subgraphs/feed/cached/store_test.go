@@ -26,8 +26,9 @@ func TestContracts(t *testing.T) {
 			inner := sqlitetest.Store(t, sqlite.Open)
 			return struct {
 				feed.Store
+				feed.Log
 				events.Outbox
-			}{cached.Store(inner, open(t)), inner}
+			}{cached.Store(inner, open(t)), inner, inner}
 		})
 	})
 	storetest.RunLog(t, func(t *testing.T) feed.Log { return cached.Log(sqlitetest.Store(t, sqlite.Open), cachetest.Local(t)) })
