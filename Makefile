@@ -8,10 +8,12 @@ FFMPEG := .tools/ffmpeg/bin/ffmpeg
 TESTFLAGS ?=
 RACE ?= ./...
 FUZZTIME ?= 1m
+# The scenarios that kill a process or cut a server off.
+FAULTS := Storm|Kill9|ResumesInAnother|ResumesOnAnother|TestWithout(Solr|ActiveMQ|Redis|Neo4j|S3|MongoDB)
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 
-.PHONY: run build test test-race lint generate check-generated check-schema release-schema fuzz ffmpeg bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-input test-storm
+.PHONY: run build test test-race lint generate check-generated check-schema release-schema fuzz ffmpeg bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-faults test-cluster-quick test-cluster-input test-storm
 
 run: build ## Serve a demo community on embedded stores.
 	@$(MAKE) --no-print-directory ffmpeg || echo "Carrying on without it: video, HEIC and AVIF need an FFmpeg on the PATH."
@@ -38,6 +40,12 @@ run-cluster: build stack-up ffmpeg ## Serve the demo from separate processes beh
 test-cluster: stack-up ffmpeg ## Run the contracts and the scenarios on the cluster's servers.
 	TIDINGS_TEST_CLUSTER=1 go test $(TAGS) -timeout 30m -count=1 $(TESTFLAGS) \
 		$$(go list -test -f '{{.ImportPath}} {{.Deps}}' ./... | awk '/internal\/stacktest/ && $$1 !~ /media\/internal/ && sub(/\.test$$/, "", $$1) { print $$1 }')
+
+test-cluster-faults: ## Of test-cluster, run only the scenarios that kill a process or cut a server off.
+	$(MAKE) test-cluster TESTFLAGS="-run '$(FAULTS)'"
+
+test-cluster-quick: ## Run all the rest of test-cluster.
+	$(MAKE) test-cluster TESTFLAGS="-skip '$(FAULTS)'"
 
 test-cluster-input: stack-up ## Run the real-input scenario across two gateways. It takes about ten minutes.
 	@test -d "$$TIDINGS_TESTDATA" || (echo "Set TIDINGS_TESTDATA to the folder of samples: see docs/architecture.md." && false)

@@ -35,7 +35,7 @@ replay_age = "2h"
 	c, err := config.Parse("--feed-push-limit=3")
 
 	require.NoError(t, err)
-	assert.Equal(t, config.Feed{PushLimit: 3, TimelineLength: 2, ReplayEvents: 1, ReplayAge: 2 * time.Hour, TimelineIdle: 48 * time.Hour}, c.Feed)
+	assert.Equal(t, config.Feed{PushLimit: 3, PushChunk: 500, TimelineLength: 2, ReplayEvents: 1, ReplayAge: 2 * time.Hour, TimelineIdle: 48 * time.Hour}, c.Feed)
 	assert.True(t, c.NoRateLimits)
 	assert.True(t, c.Has(config.Worker))
 	assert.False(t, c.Has("feed"))
