@@ -10,6 +10,9 @@ RACE ?= ./...
 FUZZTIME ?= 1m
 # The scenarios that kill a process or cut a server off.
 FAULTS := Storm|Kill9|ResumesInAnother|ResumesOnAnother|TestWithout(Solr|ActiveMQ|Redis|Neo4j|S3|MongoDB)
+# The scenarios of protocols, clients and commands, in which the stores play no part of their own.
+SURFACES := $(shell cd internal/e2e && sed -n 's/^func \(Test[A-Za-z0-9]*\).*/\1/p' \
+	$(addsuffix _test.go,anonymous authorize caching clients drain gateway hints howto outside pages player scopes sse subgraphs transcoding video) | paste -sd '|' -)
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 
@@ -44,12 +47,12 @@ test-cluster: stack-up ffmpeg ## Run the contracts and the scenarios on the clus
 test-cluster-faults: ## Of test-cluster, run only the scenarios that kill a process or cut a server off.
 	$(MAKE) test-cluster TESTFLAGS="-run '$(FAULTS)'"
 
-test-cluster-quick: ## Run all the rest of test-cluster.
-	$(MAKE) test-cluster TESTFLAGS="-skip '$(FAULTS)'"
+test-cluster-quick: ## Run test-cluster without those, and without the scenarios in which the stores play no part.
+	$(MAKE) test-cluster TESTFLAGS="-skip '$(FAULTS)|$(SURFACES)'"
 
 test-cluster-input: stack-up ## Run the real-input scenario across two gateways. It takes about ten minutes.
 	@test -d "$$TIDINGS_TESTDATA" || (echo "Set TIDINGS_TESTDATA to the folder of samples: see docs/architecture.md." && false)
-	TIDINGS_TEST_CLUSTER=1 go test $(TAGS) -timeout 30m -count=1 -v -run RealInput ./internal/e2e
+	TIDINGS_TEST_CLUSTER=1 go test $(TAGS) -timeout 30m -count=1 -v -run RealInput ./internal/e2e ./subgraphs/search
 
 test-storm: stack-up ## Cut off 200 clients at random while 2,000 posts flow and processes are killed, on both sets of stores.
 	for cluster in "" 1; do TIDINGS_TEST_STORM=1 TIDINGS_TEST_CLUSTER=$$cluster go test $(TAGS) -timeout 30m -count=1 -v -run Storm ./internal/e2e || exit; done
