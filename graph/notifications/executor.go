@@ -214,7 +214,7 @@ var sources = []*ast.Source{
 	{Name: "../../subgraphs/shared.graphqls", Input: `# The opening of every subgraph's SDL.
 
 extend schema
-  @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable", "@inaccessible", "@composeDirective"])
+  @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable", "@external", "@requires", "@inaccessible", "@composeDirective"])
   @link(url: "https://tidings.example/caching/v1.0", import: ["@cacheControl", "@vary"]) # A name: nothing fetches it.
   @composeDirective(name: "@cacheControl")
   @composeDirective(name: "@vary")

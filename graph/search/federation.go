@@ -153,6 +153,29 @@ func (ec *executionContext) resolveEntity(
 	}()
 
 	switch typeName {
+	case "Post":
+		resolverName, err := entityResolverNameForPost(ctx, rep)
+		if err != nil {
+			return nil, fmt.Errorf(`finding resolver for Entity "Post": %w`, err)
+		}
+		switch resolverName {
+
+		case "findPostByID":
+			id0, err := ec.unmarshalNID2tidingsᚋinternalᚋidᚐID(ctx, rep["id"])
+			if err != nil {
+				return nil, fmt.Errorf(`unmarshalling param 0 for findPostByID(): %w`, err)
+			}
+			entity, err := ec.Resolvers.Entity().FindPostByID(ctx, id0)
+			if err != nil {
+				return nil, fmt.Errorf(`resolving Entity "Post": %w`, err)
+			}
+
+			entity.Text, err = ec.unmarshalNString2string(ctx, rep["text"])
+			if err != nil {
+				return nil, err
+			}
+			return entity, nil
+		}
 
 	}
 	return nil, fmt.Errorf("%w: %s", ErrUnknownType, typeName)
@@ -177,4 +200,39 @@ func (ec *executionContext) resolveManyEntities(
 	default:
 		return errors.New("unknown type: " + typeName)
 	}
+}
+
+func entityResolverNameForPost(ctx context.Context, rep EntityRepresentation) (string, error) {
+	// we collect errors because a later entity resolver may work fine
+	// when an entity has multiple keys
+	entityResolverErrs := []error{}
+	for {
+		var (
+			m   EntityRepresentation
+			val any
+			ok  bool
+		)
+		_ = val
+		// if all of the KeyFields values for this resolver are null,
+		// we shouldn't use use it
+		allNull := true
+		m = rep
+		val, ok = m["id"]
+		if !ok {
+			entityResolverErrs = append(entityResolverErrs,
+				fmt.Errorf("%w due to missing Key Field \"id\" for Post", ErrTypeNotFound))
+			break
+		}
+		if allNull {
+			allNull = val == nil
+		}
+		if allNull {
+			entityResolverErrs = append(entityResolverErrs,
+				fmt.Errorf("%w due to all null value KeyFields for Post", ErrTypeNotFound))
+			break
+		}
+		return "findPostByID", nil
+	}
+	return "", fmt.Errorf("%w for Post due to %v", ErrTypeNotFound,
+		errors.Join(entityResolverErrs...).Error())
 }

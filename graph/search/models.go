@@ -5,10 +5,14 @@ package searchgraph
 import (
 	"tidings/internal/id"
 	"tidings/internal/page"
+	"tidings/subgraphs/search"
 )
 
 type Post struct {
-	ID id.ID `json:"id"`
+	ID   id.ID  `json:"id"`
+	Text string `json:"text"`
+	// Where `text` matches the words, phrases and tags of a query for `searchPosts`, in order. None touches another.
+	Highlights []*search.Span `json:"highlights,omitempty"`
 }
 
 func (Post) IsEntity() {}

@@ -6,26 +6,50 @@ import (
 	"tidings/internal/auth"
 	"tidings/internal/events"
 	"tidings/internal/id"
+	"tidings/internal/page"
 	"tidings/internal/scalar"
+	"tidings/internal/secrets"
+	"tidings/internal/vault"
 	"tidings/subgraphs/feed"
 	"tidings/subgraphs/media"
 	"tidings/subgraphs/search"
 	"tidings/subgraphs/users"
 )
 
+func (a *App) linkSearch(posts *feed.Service, graph search.Graph, accounts *users.Service, attachments search.Attachments) *search.Service {
+	return search.New(search.Deps{
+		Index: a.stores.search, Posts: searchablePosts{posts}, Profiles: searchableProfiles{accounts}, Graph: graph, Attachments: attachments,
+		Cursors: vault.New([]secrets.DataKey{{Secret: a.secrets.Key(secrets.Cursors)}}, a.Now), TrendWindow: a.config.Search.TrendWindow, Now: a.Now,
+	})
+}
+
 // searchablePosts gives search its posts, in its own types.
 type searchablePosts struct{ *feed.Service }
 
 func (s searchablePosts) Read(ctx context.Context, ids []id.ID) ([]search.Post, error) {
 	stored, err := s.Service.Read(ctx, ids)
+	return searchable(stored), err
+}
+
+func (s searchablePosts) LatestPublic(ctx context.Context, author id.ID, limit int) ([]search.Post, error) {
+	pages, err := s.PostsBy(ctx, auth.Viewer{}, []id.ID{author}, page.Request{Size: limit})
+	return searchable(pages[author].Nodes()), err
+}
+
+func searchable(stored []*feed.Post) []search.Post {
 	posts := make([]search.Post, len(stored))
 	for i, p := range stored {
 		posts[i] = search.Post{
 			ID: p.ID, AuthorID: p.AuthorID, Text: p.Text, Hashtags: p.Hashtags, MediaIDs: p.MediaIDs,
-			Asides: append([]string{p.ContentWarning}, p.PollOptions()...), Version: p.Version, Deleted: p.Deleted,
+			Asides: append([]string{p.ContentWarning}, p.PollOptions()...), Language: p.Language, Version: p.Version, Deleted: p.Deleted,
+		}
+		for _, other := range []feed.Reference{p.ReplyTo, p.Quote} {
+			if other.AuthorID != p.AuthorID {
+				posts[i].RespondsTo = append(posts[i].RespondsTo, other.PostID)
+			}
 		}
 	}
-	return posts, err
+	return posts
 }
 
 // searchableMedia gives search the media of posts.

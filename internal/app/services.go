@@ -68,12 +68,9 @@ func (a *App) link(ctx context.Context) (*services, error) {
 	s := &services{
 		users: accounts.Service, social: graph, media: uploads.Service, feed: posts, tokens: tokens,
 		partners: partners.New(partners.Deps{Store: st.partners, Usage: st.usage, Ledger: st.quotas, Bus: st.bus, IDs: ids, Now: a.Now, Log: a.Log}),
-		search: search.New(search.Deps{
-			Index: st.search, Posts: searchablePosts{posts}, Profiles: searchableProfiles{accounts.Service}, Relations: graph,
-			Attachments: searchableMedia{posts, uploads.Service, ids, func(ctx context.Context, event events.Event) error {
-				return erasures.Notice(ctx, event)
-			}},
-		}),
+		search: a.linkSearch(posts, graph, accounts.Service, searchableMedia{posts, uploads.Service, ids, func(ctx context.Context, event events.Event) error {
+			return erasures.Notice(ctx, event)
+		}}),
 		notifications: a.linkNotifications(posts, graph, accounts, ids),
 	}
 	s.moderation, s.oauth = a.linkModeration(s, ids), a.linkOAuth(s, ids)

@@ -22,7 +22,7 @@ func FieldNeed(kind, field string) Need {
 	case "query me", "query user", "query post", "query media", "query node", "query suggestedUsers", "query signUps", "subscription mediaProgress",
 		"query profileFeed", "query tagFeed", "query publicFeed", "subscription tagFeedEvents", "subscription postEvents":
 		return Need{field, ScopeRead, false}
-	case "query searchPosts", "query searchUsers":
+	case "query searchPosts", "query searchUsers", "query searchTags", "query trendingTags", "query trendingPosts":
 		return Need{field, PartnerScopes, false}
 	case "query homeFeed", "query blockedUsers", "subscription homeFeedEvents", "query listFeed", "subscription listFeedEvents", "query bookmarks",
 		"query followRequests", "query sentFollowRequests", "query mutedUsers", "query followedTags", "query mutedWords",

@@ -72,6 +72,7 @@ type Config struct {
 	RateLimit RateLimit `embed:"" prefix:"rate-limit-" group:"Tuning"`
 	Auth      Auth      `embed:"" prefix:"auth-" group:"Tuning"`
 	Feed      Feed      `embed:"" prefix:"feed-" group:"Tuning"`
+	Search    Search    `embed:"" prefix:"search-" group:"Tuning"`
 	Media     Media     `embed:"" prefix:"media-" group:"Tuning"`
 }
 
@@ -95,6 +96,11 @@ type Feed struct {
 	TimelineIdle   time.Duration `default:"48h" help:"How long an unread timeline stays cached."`
 	ReplayAge      time.Duration `default:"24h" help:"Age of the oldest change that a stream replays."`
 	ReplayEvents   int           `default:"1000" help:"Most changes that a stream replays before it sends GAP instead."`
+}
+
+// Search is the settings of search and trends.
+type Search struct {
+	TrendWindow time.Duration `default:"24h" help:"How far back trends look."`
 }
 
 // Media is the settings of converting and serving media.
@@ -141,6 +147,7 @@ func (c Config) Check() error {
 		atLeast("feed-timeline-idle", c.Feed.TimelineIdle, time.Second),
 		atLeast("feed-replay-age", c.Feed.ReplayAge, time.Second),
 		atLeast("feed-replay-events", c.Feed.ReplayEvents, 1),
+		atLeast("search-trend-window", c.Search.TrendWindow, time.Minute),
 		atLeast("media-cache-lifetime", c.Media.CacheLifetime, 0),
 	)
 }

@@ -29,7 +29,7 @@ func TestPostsAreFoundAsPeopleTypeThem(t *testing.T) {
 	t.Parallel()
 	site := testrig.Start(t)
 	author, visitor := site.SignUp("author"), site.Anonymous()
-	cafe, tokyo := author.Post("note: a Caf\u00e9 by the river #GoLang"), author.Post("note: 東京都に行く")
+	cafe, tokyo := author.Post("note: a Caf\u00e9 by the river #GoLang"), author.Post("note: 東京都に行く", vars{"language": "ja"})
 	korean, plain := author.Post("note: 한글은 쉽다"), author.Post("note: the golang river by night")
 	testrig.Until(t, "the posts are indexed", func() bool { return len(foundPosts(visitor, "note")) == 4 })
 
@@ -37,10 +37,18 @@ func TestPostsAreFoundAsPeopleTypeThem(t *testing.T) {
 		"CAFE\u0301": {cafe}, "cafe": {cafe}, "東京": {tokyo}, "한글": {korean}, "#golang": {cafe},
 		"by river": {plain, cafe}, `"river by"`: {plain}, `"night`: {plain}, "river OR 東京": {},
 		"*:*": {}, "{!": {}, `"`: {}, "riv*": {},
+		"river -#golang": {plain}, "from:@Author lang:ja": {tokyo}, "from:nobody": {}, "한글 since:yesterday": {korean}, "note until:2020": {},
 	} {
 		assert.Equal(t, want, foundPosts(visitor, query), query)
 	}
 	assert.Equal(t, []string{plain, korean, tokyo, cafe}, listed(visitor, `searchPosts(query: "note", %s) %s`))
+	assert.Equal(t, []string{plain, cafe}, listed(visitor, `searchPosts(query: "river by", order: RELEVANCE, %s) %s`))
+	assert.Equal(t, []string{cafe, plain}, listed(visitor, `searchPosts(query: "by the", order: RELEVANCE, %s) %s`))
+	assert.JSONEq(t, `[{"utf16": [{"start": 8, "end": 12}, {"start": 26, "end": 33}], "utf8": [{"end": 13}, {"end": 34}]}]`,
+		visitor.Do(`query($q: String!) { searchPosts(query: $q) { edges { node {
+			utf16: highlights(query: $q) { start end } utf8: highlights(query: $q, unit: UTF8) { end } } } } }`,
+			vars{"q": "#golang cafe"}).Get("searchPosts.edges.#.node").Raw)
+	assert.Equal(t, "query", visitor.Try(`{ searchPosts(query: "since:03/04/2026") { edges { cursor } } }`).Get("errors.0.extensions.field").Str)
 }
 
 func TestPostsAreFoundByTheirMedia(t *testing.T) {
@@ -95,9 +103,12 @@ func TestAccountsAreFoundAsTheyAreTyped(t *testing.T) {
 	})
 	assert.Equal(t, []string{exact.ID, reader.ID, author.ID}, listed(reader, `searchUsers(query: "read", %s) %s`))
 
+	exact.Follow(author)
+	assert.Equal(t, []string{author.ID, exact.ID, reader.ID}, listed(exact, `searchUsers(query: "read", %s) %s`), "whom one follows comes first")
+
 	exact.Do(testrig.ToAccount("block", reader.ID))
 	assert.Equal(t, []string{"reader", "author"}, foundUsers(reader, "read"))
-	assert.Equal(t, []string{"read", "author"}, foundUsers(exact, "read"))
+	assert.Equal(t, []string{"author", "read"}, foundUsers(exact, "read"))
 
 	author.Do(updateProfile, vars{"input": vars{"displayName": nil}})
 	testrig.Until(t, "the old name is forgotten", func() bool { return len(foundUsers(reader, "widely")) == 0 })

@@ -48,6 +48,13 @@ func Digest(kind Kind, text string) ID {
 	return Of(kind, hex.EncodeToString(sum[:12]))
 }
 
+// Earliest returns an ID that none made from a time on is below, and all made before it are.
+func Earliest(kind Kind, at time.Time) ID {
+	var key ulid.ULID
+	_ = key.SetTime(min(uint64(max(at.UnixMilli(), 0)), ulid.MaxTime())) // It fails only beyond that range.
+	return Of(kind, key.String())
+}
+
 // Kind returns the type that the ID carries.
 func (i ID) Kind() Kind {
 	kind, _, _ := strings.Cut(string(i), "_")

@@ -26,6 +26,7 @@ const (
 	SigningKeys   Purpose = "signing keys"
 	ExportURLs    Purpose = "export urls"
 	WebPush       Purpose = "web push"
+	Cursors       Purpose = "cursors"
 	firstDataKey  Purpose = "data key 0"
 )
 

@@ -91,15 +91,20 @@ func (s scanner) read(body io.ReadCloser) string {
 // solr reads the site's documents, and the matching terms of every field and site. The index lists a
 // deleted document's terms until it has been rewritten.
 func (s scanner) solr() {
+	s.collection("tidings_v1", "key", "id", "terms", "author", "tags", "handle")
+	s.collection("tidings_uses_v1", "key", "author", "subjects")
+}
+
+func (s scanner) collection(name string, fields ...string) {
 	ask := func(handler string, params url.Values) string {
-		response := contract.Must(http.PostForm(s.cfg.Solr.URLs[0]+"/tidings_v1/"+handler, params))(s.t) //nolint:bodyclose // read closes it.
+		response := contract.Must(http.PostForm(s.cfg.Solr.URLs[0]+"/"+name+"/"+handler, params))(s.t) //nolint:bodyclose // read closes it.
 		body := s.read(response.Body)
 		require.Equal(s.t, http.StatusOK, response.StatusCode, body)
 		return body
 	}
 	s.see("solr documents", gjson.Get(ask("select", url.Values{"q": {"site:" + s.cfg.Site}, "fl": {"*"}, "rows": {"100000"}}), "response.docs").Raw)
 	s.see("solr terms", gjson.Get(ask("terms", url.Values{
-		"terms.fl": {"key", "id", "terms", "author", "tags", "handle"}, "terms.limit": {"-1"}, "terms.mincount": {"0"},
+		"terms.fl": fields, "terms.limit": {"-1"}, "terms.mincount": {"0"},
 		"terms.regex": {`(?i).*(\Q` + strings.Join(s.markers, `\E|\Q`) + `\E).*`},
 	}), "terms").Raw)
 }

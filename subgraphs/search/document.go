@@ -23,7 +23,7 @@ func (p Post) document(media map[id.ID]Media) PostDocument {
 	if p.Deleted {
 		return PostDocument{ID: p.ID, AuthorID: p.AuthorID, Version: deletedVersion}
 	}
-	document := PostDocument{ID: p.ID, AuthorID: p.AuthorID, Version: p.Version, Terms: terms(fold(p.Text))}
+	document := PostDocument{ID: p.ID, AuthorID: p.AuthorID, Version: p.Version, Terms: terms(fold(p.Text)), Tags: languageTerms(p.Language)}
 	for _, aside := range p.Asides {
 		document.add(aside)
 	}

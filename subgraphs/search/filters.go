@@ -41,8 +41,15 @@ func parseFilter(word string) (term string, known bool) {
 	if name == "colour" {
 		name = "color"
 	}
-	if value == "gray" {
+	switch value {
+	case "gray":
 		value = "grey"
+	case "photos", "image", "images", "picture":
+		value = "photo"
+	case "videos":
+		value = "video"
+	case "gif":
+		value = "animation"
 	}
 	return filterTerm(name, value)
 }

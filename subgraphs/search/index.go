@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"time"
 
 	"tidings/internal/id"
 	"tidings/internal/page"
@@ -13,9 +14,11 @@ import (
 // A put keeps the document unless the index holds a higher version of it. An equal version replaces
 // it, which is how a reindex brings in a change of analysis.
 type Index interface {
+	UseIndex
+
 	PutPosts(ctx context.Context, posts []PostDocument) error
 	PutProfiles(ctx context.Context, profiles []ProfileDocument) error
-	// Erase removes some of the documents of an account and its posts, and reports whether more may remain.
+	// Erase removes some of the documents of an account, its posts and its uses, and reports whether more may remain.
 	Erase(ctx context.Context, account id.ID) (more bool, err error)
 	// Compact rewrites the index without the terms of removed documents, which it keeps until then.
 	Compact(ctx context.Context) error
@@ -36,15 +39,18 @@ type PostDocument struct {
 	ID, AuthorID id.ID
 	Version      int64
 	Terms        []string // In the order of the text, and then of each aside and alt text.
-	Tags         []string // Of hashtags and filters. Only PostQuery.Tags matches them.
+	Tags         []string // Of hashtags and filters. No phrase matches them.
 }
 
-// PostQuery matches the posts that have all its phrases and tags, of which there is at least one.
+// PostQuery matches the posts that meet all its conditions. An empty one is no condition, so a query
+// with no phrase or tag can match a deleted post.
 type PostQuery struct {
-	Phrases []Phrase
-	Tags    []string
-	Before  id.ID // Only lower IDs, unless it is empty.
-	Limit   int
+	Phrases, NotPhrases []Phrase
+	Tags, NotTags       []string
+	AnyTag              []string // At least one of these.
+	Authors, NotAuthors []id.ID
+	From, Before        id.ID // The lowest ID, and one above the highest.
+	Limit               int
 }
 
 // ProfileDocument is an analysed profile.
@@ -61,5 +67,42 @@ type ProfileQuery struct {
 	HandlePrefix    string
 	NotHandlePrefix string
 	AfterHandle     string
+	Among, NotAmong []id.ID
 	Limit           int
+}
+
+// UseIndex counts the accounts that use hashtags and respond to posts.
+type UseIndex interface {
+	// PutUses keeps each use unless the index holds a higher version under its key.
+	PutUses(ctx context.Context, uses []Use) error
+	// DropUses removes all of an account's, even those put a moment ago.
+	DropUses(ctx context.Context, actor id.ID) error
+	// SweepUses removes those from before a time that are not lasting.
+	SweepUses(ctx context.Context, before time.Time) error
+	// Tally returns the subjects that most accounts have used, and among equals the lowest first.
+	Tally(ctx context.Context, query TallyQuery) ([]Tally, error)
+}
+
+// Use is one public act: a post, or a reaction to one. One that is undone or hidden has no subjects.
+type Use struct {
+	Key             string // It has only one actor.
+	ActorID, PostID id.ID
+	Subjects        []string // Hashtags, which start with #, and the IDs of posts.
+	At              time.Time
+	Lasting         bool
+	Version         int64
+}
+
+// TallyQuery asks for the subjects that start with a prefix, and counts their uses from a time on.
+type TallyQuery struct {
+	Prefix string
+	Since  time.Time
+	Limit  int
+}
+
+// Tally is how many distinct accounts have used a subject, with the lowest and highest PostID of those uses.
+type Tally struct {
+	Subject     string
+	Accounts    int
+	First, Last id.ID
 }

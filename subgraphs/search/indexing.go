@@ -12,7 +12,8 @@ import (
 const reindexBatch = 200
 
 // Consumers keep the index current. An event only names what to read again, and the version that
-// is read settles any race, so neither the order of events nor their repeats matter.
+// is read settles any race, so neither the order of events nor their repeats matter. Reactions have a
+// queue of their own, so that a flood of them holds up no post.
 func (s *Service) Consumers() []events.Consumer {
 	return []events.Consumer{{
 		Name: "search.index", Concurrency: 16,
@@ -20,9 +21,28 @@ func (s *Service) Consumers() []events.Consumer {
 			events.On(func(ctx context.Context, _ events.Event, change events.PostChanged) error {
 				return s.indexPosts(ctx, []id.ID{change.PostID})
 			}),
+			events.On(func(ctx context.Context, _ events.Event, change events.PostModerated) error {
+				return s.indexPosts(ctx, []id.ID{change.PostID})
+			}),
 			events.On(s.indexHolder),
-			events.On(func(ctx context.Context, _ events.Event, change events.UserChanged) error {
-				return s.indexProfiles(ctx, []id.ID{change.UserID})
+			events.On(func(ctx context.Context, event events.Event, change events.UserChanged) error {
+				if err := s.indexProfiles(ctx, []id.ID{change.UserID}); err != nil || event.Version == 1 {
+					return err
+				}
+				return s.recountAccount(ctx, change.UserID)
+			}),
+		},
+	}, {
+		Name: "search.trends", Concurrency: 16,
+		Handlers: []events.Handler{
+			events.On(func(ctx context.Context, event events.Event, change events.LikeChanged) error {
+				return s.countReaction(ctx, event, events.Reaction(change))
+			}),
+			events.On(func(ctx context.Context, event events.Event, change events.RepostChanged) error {
+				return s.countReaction(ctx, event, events.Reaction(change))
+			}),
+			events.On(func(ctx context.Context, event events.Event, change events.EmojiChanged) error {
+				return s.countReaction(ctx, event, events.Reaction(change))
 			}),
 		},
 	}}
@@ -57,7 +77,10 @@ func (s *Service) indexPosts(ctx context.Context, ids []id.ID) error {
 	if err != nil {
 		return err
 	}
-	return s.putPosts(ctx, posts)
+	if err := s.putPosts(ctx, posts); err != nil {
+		return err
+	}
+	return s.countPosts(ctx, posts)
 }
 
 func (s *Service) putPosts(ctx context.Context, posts []Post) error {

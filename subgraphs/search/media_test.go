@@ -49,7 +49,7 @@ func (s *site) attach(text string, media ...search.Media) search.Post {
 }
 
 func (s *site) finds(query string, post id.ID) bool {
-	return slices.Contains(s.all(s.FindPosts, query, 20), post)
+	return slices.Contains(s.all(s.newest, query, 20), post)
 }
 
 func TestWhatAQueryMatchesOfMedia(t *testing.T) {

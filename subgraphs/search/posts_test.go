@@ -45,10 +45,10 @@ func TestWhatAQueryMatches(t *testing.T) {
 	} {
 		post := s.post(c.text, c.tag)
 		for _, query := range c.hits {
-			assert.Contains(t, s.all(s.FindPosts, query, 20), post, "%q should find %q", query, c.text)
+			assert.Contains(t, s.all(s.newest, query, 20), post, "%q should find %q", query, c.text)
 		}
 		for _, query := range c.misses {
-			assert.NotContains(t, s.all(s.FindPosts, query, 20), post, "%q should not find %q", query, c.text)
+			assert.NotContains(t, s.all(s.newest, query, 20), post, "%q should not find %q", query, c.text)
 		}
 	}
 }
@@ -59,7 +59,7 @@ func TestUnusableQueries(t *testing.T) {
 		"": fault.BadUserInput, "\u3000": fault.BadUserInput, "a\x00": fault.BadUserInput,
 		strings.Repeat("a", 257): fault.LimitExceeded, strings.Repeat("👨\u200d", 500): fault.LimitExceeded,
 	} {
-		for _, find := range []finder{s.FindPosts, s.FindProfiles} {
+		for _, find := range []finder{s.newest, s.FindProfiles} {
 			_, err := find(t.Context(), auth.Viewer{}, query, page.Request{Size: 1})
 			require.True(t, fault.Is(err, code), "%.20q: %v", query, err)
 			assert.Equal(t, "query", fault.Public(err).Field)
@@ -77,10 +77,10 @@ func TestPagesAreNewestFirstAndRefilled(t *testing.T) {
 		}
 	}
 	require.NoError(t, s.Reindex(t.Context(), func(int) {}))
-	assert.Equal(t, want, s.all(s.FindPosts, "news", 2))
+	assert.Equal(t, want, s.all(s.newest, "news", 2))
 
 	clear(s.hidden)
-	assert.Len(t, s.all(s.FindPosts, "news", 50), 90, "visibility is decided at read time")
+	assert.Len(t, s.all(s.newest, "news", 50), 90, "visibility is decided at read time")
 }
 
 func TestSearchFailsClosed(t *testing.T) {
@@ -88,7 +88,7 @@ func TestSearchFailsClosed(t *testing.T) {
 	s.post("news")
 	s.name("news", "")
 	s.outage = errors.New("down")
-	for _, find := range []finder{s.FindPosts, s.FindProfiles} {
+	for _, find := range []finder{s.newest, s.best, s.FindProfiles} {
 		found, err := find(t.Context(), auth.Viewer{}, "news", page.Request{Size: 1})
 		require.ErrorIs(t, err, s.outage)
 		assert.Empty(t, found.Items)
@@ -106,8 +106,8 @@ func TestADeletedPostStaysGone(t *testing.T) {
 
 	s.posts[post] = live // As a slower worker read it, before the deletion.
 	s.deliver(events.PostChanged{PostID: post})
-	assert.Empty(t, s.all(s.FindPosts, "regret", 20))
-	assert.Empty(t, s.all(s.FindPosts, "#regret", 20))
+	assert.Empty(t, s.all(s.newest, "regret", 20))
+	assert.Empty(t, s.all(s.newest, "#regret", 20))
 }
 
 func TestReindexFindsWhatWasMissedAndKeepsAnswering(t *testing.T) {
@@ -120,8 +120,8 @@ func TestReindexFindsWhatWasMissedAndKeepsAnswering(t *testing.T) {
 	done := 0
 	require.NoError(t, s.Reindex(t.Context(), func(n int) {
 		done += n
-		assert.Equal(t, []id.ID{known}, s.all(s.FindPosts, "known", 20))
+		assert.Equal(t, []id.ID{known}, s.all(s.newest, "known", 20))
 	}))
 	assert.Equal(t, 252, done)
-	assert.Len(t, s.all(s.FindPosts, "missed", 100), 250)
+	assert.Len(t, s.all(s.newest, "missed", 100), 250)
 }

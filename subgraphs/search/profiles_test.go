@@ -54,3 +54,14 @@ func TestBlockedAccountsAreNotListed(t *testing.T) {
 	s.relations["user3"] = relation.Relation{BlockedBy: true}
 	assert.Equal(t, []id.ID{"user2", "user4"}, s.all(s.FindProfiles, "user", 1))
 }
+
+func TestFollowedAccountsComeFirst(t *testing.T) {
+	s := newSite(t)
+	for handle, name := range map[id.ID]string{"read": "", "reader": "", "ready": "", "author": "Well Read", "critic": "Reads", "other": ""} {
+		s.name(handle, name)
+	}
+	s.viewer.UserID, s.interests.Followees = "viewer", []id.ID{"other", "critic", "ready"}
+	for _, size := range []int{1, 2, 20} {
+		assert.Equal(t, []id.ID{"ready", "critic", "read", "reader", "author"}, s.all(s.FindProfiles, "read", size))
+	}
+}

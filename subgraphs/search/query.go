@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -17,61 +18,108 @@ func checkQuery(typed string) error {
 	return text.Limit{Characters: 256, Bytes: 2 << 10}.Check("query", typed)
 }
 
-// parsePostQuery reads words, quoted phrases, tags and filters. Nothing is a syntax error: an unknown
-// filter, any other punctuation, and a quote that is never closed, is read as it would be in a post.
-func parsePostQuery(typed string) PostQuery {
-	var query PostQuery
+// criteria is what a query asks for, or what it excludes.
+type criteria struct {
+	phrases                           []Phrase
+	tags, filters, languages, handles []string
+}
+
+// wish is a query for posts, as it has been understood.
+type wish struct {
+	wanted, unwanted criteria
+	since, before    time.Time // Zero for no bound.
+}
+
+func (w wish) empty() bool {
+	return w.wanted.empty() && w.unwanted.empty() && w.since.IsZero() && w.before.IsZero()
+}
+
+func (c criteria) empty() bool {
+	return len(c.phrases)+len(c.tags)+len(c.filters)+len(c.languages)+len(c.handles) == 0
+}
+
+// parseWish reads words, quoted phrases, tags and filters, each of which a minus excludes. Only a date or
+// a language can be wrong: an unknown filter, any other punctuation, and a quote that is never closed,
+// is read as it would be in a post.
+func parseWish(typed string, now time.Time) (w wish, err error) {
+	if err := checkQuery(typed); err != nil {
+		return w, err
+	}
 	parts := strings.Split(strings.Map(straightenQuote, fold(typed)), `"`)
 	for i, part := range parts {
 		if quoted := i%2 == 1 && i < len(parts)-1; quoted {
-			query.Phrases = addPhrase(query.Phrases, terms(part))
+			side := &w.wanted
+			if lead, negated := strings.CutSuffix(parts[i-1], "-"); negated && atStartOfWord(lead) {
+				side = &w.unwanted
+			}
+			side.phrases = addPhrase(side.phrases, terms(part))
 			continue
 		}
 		for word := range strings.FieldsFuncSeq(part, endsWord) {
-			query.addWord(word)
+			if err := w.add(word, now); err != nil {
+				return w, err
+			}
 		}
 	}
-	return query
+	return w, nil
+}
+
+func (w *wish) add(word string, now time.Time) error {
+	side := &w.wanted
+	// -5 is a number, and --help a word.
+	if rest, negated := strings.CutPrefix(word, "-"); negated && strings.IndexAny(rest, "-0123456789") != 0 {
+		side, word = &w.unwanted, rest
+	}
+	switch name, value, _ := strings.Cut(word, ":"); {
+	case value == "":
+		side.addWord(word)
+	case name == "from":
+		side.handles = append(side.handles, text.HandleKey(value))
+	case name == "lang":
+		term, err := parseLanguage(value)
+		if err != nil {
+			return err
+		}
+		side.languages = append(side.languages, term)
+	case name == "since", name == "until":
+		return w.bound(name, value, side == &w.unwanted, now)
+	default:
+		side.addWord(word)
+	}
+	return nil
+}
+
+// bound narrows the wish to one side of a date. Both since and until take in the date itself.
+func (w *wish) bound(name, value string, negated bool, now time.Time) error {
+	edge, end, err := parseDate(name, value, now)
+	if name == "until" {
+		edge = end
+	}
+	if lower := name == "since" != negated; lower && edge.After(w.since) {
+		w.since = edge
+	} else if !lower && (w.before.IsZero() || edge.Before(w.before)) {
+		w.before = edge
+	}
+	return err
 }
 
 // addWord keeps a word's parts together, so that 3.14 and e-mail are phrases.
-func (q *PostQuery) addWord(word string) {
+func (c *criteria) addWord(word string) {
 	if term, known := parseFilter(word); known {
-		q.Tags = append(q.Tags, term)
+		c.filters = append(c.filters, term)
 		return
 	}
 	if !strings.HasPrefix(word, "#") || strings.HasPrefix(word, "#"+keycap) {
-		q.Phrases = addPhrase(q.Phrases, terms(word))
+		c.phrases = addPhrase(c.phrases, terms(word))
 		return
 	}
 	for name := range strings.SplitSeq(word, "#") {
 		if strings.ContainsFunc(name, unicode.IsLetter) {
-			q.Tags = append(q.Tags, tagTerm(name))
+			c.tags = append(c.tags, tagTerm(name))
 		} else { // #1 is a number.
-			q.Phrases = addPhrase(q.Phrases, terms(name))
+			c.phrases = addPhrase(c.phrases, terms(name))
 		}
 	}
-}
-
-// parseProfileQuery returns the start of a handle, if the query can be one, and the words of a name.
-func parseProfileQuery(typed string) (handle string, name []Phrase) {
-	folded := fold(text.Handle(typed))
-	if !strings.ContainsFunc(folded, func(r rune) bool { return !text.InHandle(r) }) {
-		handle = folded
-	}
-	// Each word may be unfinished, so only the characters of an unspaced script stay together.
-	var run Phrase
-	for _, term := range terms(folded) {
-		if r, _ := utf8.DecodeRuneInString(term); unspaced(r) {
-			run = append(run, term)
-			continue
-		}
-		name, run = addPhrase(name, run), nil
-		if term != gap {
-			name = addPhrase(name, Phrase{term})
-		}
-	}
-	return handle, addPhrase(name, run)
 }
 
 func addPhrase(phrases []Phrase, phrase Phrase) []Phrase {
@@ -90,3 +138,8 @@ func straightenQuote(r rune) rune {
 }
 
 func endsWord(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;、。،", r) }
+
+func atStartOfWord(lead string) bool {
+	r, _ := utf8.DecodeLastRuneInString(lead)
+	return lead == "" || endsWord(r)
+}

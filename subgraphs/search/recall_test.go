@@ -30,8 +30,7 @@ func TestRecallOnRealInput(t *testing.T) {
 	}
 	s := newSite(t)
 	// Posts arrive a second apart.
-	clock := time.Now()
-	s.ids = id.NewSource(func() time.Time { clock = clock.Add(time.Second); return clock })
+	s.ids = id.NewSource(func() time.Time { s.now = s.now.Add(time.Second); return s.now })
 	var posts []id.ID
 	var texts []string // The words of each post, between spaces.
 	languages := map[string][]string{}
@@ -50,7 +49,7 @@ func TestRecallOnRealInput(t *testing.T) {
 		var expected, found, agreed float64
 		for range queriesPerLanguage {
 			needle := sample(random, languages[language][random.IntN(len(languages[language]))])
-			results := id.Set(s.all(s.FindPosts, needle, 100))
+			results := id.Set(s.all(s.newest, needle, 100))
 			found += float64(len(results))
 			for i, text := range texts {
 				if strings.Contains(text, needle) {

@@ -1,13 +1,15 @@
-// Package search owns finding posts and accounts. It parses queries and analyses text itself, so an
+// Package search owns finding posts, accounts and hashtags, and trends. It parses queries and analyses text itself, so an
 // engine only ever matches terms, and every engine gives the same answers.
 package search
 
 import (
 	"context"
+	"time"
 
 	"tidings/internal/auth"
 	"tidings/internal/id"
 	"tidings/internal/relation"
+	"tidings/internal/vault"
 )
 
 // Post is what is indexed of a post.
@@ -16,6 +18,8 @@ type Post struct {
 	Text         string
 	Asides       []string // Its content warning and its poll's options.
 	Hashtags     []string // As typed, without the #.
+	Language     string
+	RespondsTo   []id.ID // The posts of other accounts that it answers or quotes.
 	Version      int64
 	Deleted      bool
 	MediaIDs     []id.ID
@@ -44,6 +48,8 @@ type Posts interface {
 	Visible(ctx context.Context, viewer auth.Viewer, ids []id.ID) (map[id.ID]bool, error)
 	// Read returns the posts as they are now, deleted ones included.
 	Read(ctx context.Context, ids []id.ID) ([]Post, error)
+	// LatestPublic returns an account's newest posts of those that anyone may see.
+	LatestPublic(ctx context.Context, author id.ID, limit int) ([]Post, error)
 	// Scan returns post IDs above after, in ascending order, deleted ones included.
 	Scan(ctx context.Context, after id.ID, limit int) ([]id.ID, error)
 }
@@ -63,8 +69,16 @@ type Attachments interface {
 type Profiles interface {
 	// Read returns the profiles as they are now.
 	Read(ctx context.Context, ids []id.ID) ([]Profile, error)
+	// Resolve returns the accounts that have the handles, by text.HandleKey.
+	Resolve(ctx context.Context, handles []string) (map[string]id.ID, error)
 	// Scan returns account IDs above after, in ascending order.
 	Scan(ctx context.Context, after id.ID, limit int) ([]id.ID, error)
+}
+
+// Graph is what this subgraph asks of the social subgraph.
+type Graph interface {
+	relation.Reader
+	Interests(ctx context.Context, user id.ID) (relation.Interests, error)
 }
 
 // Deps is what a Service needs.
@@ -72,12 +86,25 @@ type Deps struct {
 	Index       Index
 	Posts       Posts
 	Profiles    Profiles
-	Relations   relation.Reader
+	Graph       Graph
 	Attachments Attachments // Nil if media is not indexed.
+	Cursors     *vault.Vault
+	TrendWindow time.Duration
+	Now         func() time.Time
 }
 
 // Service holds the rules of search.
-type Service struct{ deps Deps }
+type Service struct {
+	deps                Deps
+	tagChart, postChart chart
+}
 
 // New returns a Service.
 func New(deps Deps) *Service { return &Service{deps: deps} }
+
+func (s *Service) interests(ctx context.Context, viewer auth.Viewer) (relation.Interests, error) {
+	if !viewer.SignedIn() {
+		return relation.Interests{}, nil
+	}
+	return s.deps.Graph.Interests(ctx, viewer.UserID)
+}

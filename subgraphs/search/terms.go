@@ -21,12 +21,19 @@ const (
 // terms splits folded text. A word is one term, and so is an emoji. In a script that does not set
 // its words apart each code point is one, so that a phrase of them finds any stretch of the text.
 func terms(folded string) []string {
-	var all []string
+	all, _ := locatedTerms(folded)
+	return all
+}
+
+// locatedTerms also tells where each term is, in bytes.
+func locatedTerms(folded string) (all []string, places []Span) {
 	var previous class // Of the last cluster that was not a separator.
+	var here Span
 	apart := false
 	for state := -1; folded != ""; {
 		var cluster string
 		cluster, folded, _, state = uniseg.FirstGraphemeClusterInString(folded, state)
+		here = Span{here.End, here.End + len(cluster)}
 		current := classify(cluster)
 		switch current {
 		case separator:
@@ -45,12 +52,16 @@ func terms(folded string) []string {
 		case emoji:
 			all = append(all, cluster)
 		}
+		for len(places) < len(all) {
+			places = append(places, here)
+		}
+		places[len(places)-1].End = here.End
 		previous, apart = current, false
 	}
 	for i, term := range all {
 		all[i] = clip(term)
 	}
-	return all
+	return all, places
 }
 
 // class is the part that a grapheme cluster plays in a text.

@@ -2,9 +2,12 @@ package search
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
@@ -15,10 +18,13 @@ func TestAnyTextGivesTermsThatAnIndexAccepts(t *testing.T) {
 	awkward := rapid.StringOf(rapid.RuneFrom([]rune("aÉ1#*\"_ 東パ한น้ำ👩🏽🇯™´\u0301\u0600\u0d4e\u200c\u200d\u20e3\ufe0f\u2028\u1680")))
 	rapid.Check(t, func(t *rapid.T) {
 		typed := rapid.OneOf(rapid.String(), awkward).Draw(t, "text")
-		query := parsePostQuery(typed)
-		all := append(withPrefixes(terms(fold(typed))), query.Tags...)
-		for _, phrase := range query.Phrases {
+		w, _ := parseWish(rapid.SampledFrom([]string{"", "-", "lang:"}).Draw(t, "lead")+typed, time.Time{})
+		all := slices.Concat(withPrefixes(terms(fold(typed))), w.wanted.tags, w.unwanted.tags, w.wanted.languages)
+		for _, phrase := range slices.Concat(w.wanted.phrases, w.unwanted.phrases) {
 			all = append(all, phrase...)
+		}
+		for _, span := range w.wanted.matchesIn(typed) {
+			require.True(t, span.Start < span.End && utf8.ValidString(typed[span.Start:span.End]))
 		}
 		for _, term := range all {
 			require.Regexp(t, allowed, term)

@@ -59,6 +59,7 @@ type answer struct {
 		PartialResults bool
 	} `json:"responseHeader"`
 	Response    struct{ Docs []hit }
+	Facets      struct{ Subjects struct{ Buckets []bucket } }
 	Collections []string
 	Error       struct{ Msg string }
 }

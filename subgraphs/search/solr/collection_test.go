@@ -24,7 +24,8 @@ func TestProcessesSetUpTogetherAndNeedEveryShard(t *testing.T) {
 	name := cfg.Site
 	indexes := make([]*Index, 4)
 	for i := range indexes {
-		indexes[i] = contract.Must(open(cfg.Solr, cfg.Site, name, nil))(t)
+		indexes[i] = contract.Must(Open(cfg.Solr, cfg.Site, nil))(t)
+		indexes[i].documents = newCollection(indexes[i].client, cfg.Solr, name, "documents.xml")
 	}
 	admin := func(api string, params url.Values) {
 		_, err := indexes[0].client.call(context.WithoutCancel(t.Context()), form("admin/"+api, params, adminTimeout))

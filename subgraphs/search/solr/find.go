@@ -2,9 +2,6 @@ package solr
 
 import (
 	"context"
-	"fmt"
-	"net/url"
-	"strconv"
 	"strings"
 
 	"tidings/internal/id"
@@ -14,15 +11,17 @@ import (
 
 // FindPosts implements search.Index.
 func (x *Index) FindPosts(ctx context.Context, query search.PostQuery) ([]id.ID, error) {
-	s := newSelection(x.site, postKind, "id desc", query.Limit)
-	s.wherePhrases(query.Phrases)
-	for _, tag := range query.Tags {
-		s.where("{!term cache=false f=tags v=$%s}", tag)
-	}
-	if query.Before != "" {
-		s.where("{!frange cache=false u=$%s incu=false}id", string(query.Before))
-	}
-	hits, err := x.find(ctx, s)
+	s := newSelection(x.site, query.Limit)
+	s.where(match("field", "terms"), spaced(query.Phrases)...)
+	s.where(not(match("field", "terms")), spaced(query.NotPhrases)...)
+	s.where(match("term", "tags"), query.Tags...)
+	s.where(not(match("term", "tags")), query.NotTags...)
+	s.where(match("terms", "tags"), strings.Join(query.AnyTag, ","))
+	s.where(match("terms", "author"), list(query.Authors))
+	s.where(not(match("terms", "author")), list(query.NotAuthors))
+	s.where("{!frange cache=false l=$%s}id", string(query.From))
+	s.where("{!frange cache=false u=$%s incu=false}id", string(query.Before))
+	hits, err := x.find(ctx, s, postKind, "id desc")
 	var posts []id.ID
 	for _, h := range hits {
 		posts = append(posts, h.ID)
@@ -32,18 +31,14 @@ func (x *Index) FindPosts(ctx context.Context, query search.PostQuery) ([]id.ID,
 
 // FindProfiles implements search.Index.
 func (x *Index) FindProfiles(ctx context.Context, query search.ProfileQuery) ([]page.Entry, error) {
-	s := newSelection(x.site, profileKind, "handle asc, id asc", query.Limit)
-	s.wherePhrases(query.Phrases)
-	if query.HandlePrefix != "" {
-		s.where("{!prefix cache=false f=handle v=$%s}", query.HandlePrefix)
-	}
-	if query.NotHandlePrefix != "" {
-		s.where("{!bool cache=false filter='*:*' must_not='{!prefix f=handle v=$%s}'}", query.NotHandlePrefix)
-	}
-	if query.AfterHandle != "" {
-		s.where("{!frange cache=false l=$%s incl=false}handle", query.AfterHandle)
-	}
-	hits, err := x.find(ctx, s)
+	s := newSelection(x.site, query.Limit)
+	s.where(match("field", "terms"), spaced(query.Phrases)...)
+	s.where(match("prefix", "handle"), query.HandlePrefix)
+	s.where(not(match("prefix", "handle")), query.NotHandlePrefix)
+	s.where(match("terms", "id"), list(query.Among))
+	s.where(not(match("terms", "id")), list(query.NotAmong))
+	s.where("{!frange cache=false l=$%s incl=false}handle", query.AfterHandle)
+	hits, err := x.find(ctx, s, profileKind, "handle asc, id asc")
 	var entries []page.Entry
 	for _, h := range hits {
 		entries = append(entries, page.Entry{Position: h.Handle, ID: h.ID})
@@ -51,35 +46,26 @@ func (x *Index) FindProfiles(ctx context.Context, query search.ProfileQuery) ([]
 	return entries, err
 }
 
-func (x *Index) find(ctx context.Context, s selection) ([]hit, error) {
-	found, err := x.call(ctx, form("select", s.params, readTimeout))
+func (x *Index) find(ctx context.Context, s selection, kind, order string) ([]hit, error) {
+	s.where(match("term", "kind"), kind)
+	s.params.Set("sort", order)
+	s.params.Set("fl", "key,id,handle")
+	found, err := x.documents.call(ctx, form("select", s.params, readTimeout))
 	return found.Response.Docs, err
 }
 
-// selection is a query made only of filters, since nothing is ranked.
-type selection struct{ params url.Values }
-
-func newSelection(site, kind, order string, limit int) selection {
-	s := selection{url.Values{
-		"q": {"*:*"}, "sort": {order}, "rows": {strconv.Itoa(limit)}, "fl": {"key,id,handle"},
-		"distrib.singlePass": {"true"}, "shards.tolerant": {"false"}, "echoParams": {"none"},
-		"expandMacros": {"false"}, // Or ${…} in a value would be syntax.
-	}}
-	s.where("{!term cache=false f=site v=$%s}", site)
-	s.where("{!term cache=false f=kind v=$%s}", kind)
-	return s
-}
-
-// where adds a filter. The value goes in a parameter of its own, whose name fills the filter's %s, so
-// it is never parsed.
-func (s selection) where(filter, value string) {
-	name := "v" + strconv.Itoa(len(s.params["fq"]))
-	s.params.Set(name, value)
-	s.params.Add("fq", fmt.Sprintf(filter, name))
-}
-
-func (s selection) wherePhrases(phrases []search.Phrase) {
+func spaced(phrases []search.Phrase) (texts []string) {
 	for _, phrase := range phrases {
-		s.where("{!field cache=false f=terms v=$%s}", strings.Join(phrase, " "))
+		texts = append(texts, strings.Join(phrase, " "))
 	}
+	return texts
+}
+
+// list joins IDs for the terms parser, which splits at commas. Neither a stored ID nor a term has one.
+func list(ids []id.ID) string {
+	texts := make([]string, len(ids))
+	for i, each := range ids {
+		texts[i] = string(each)
+	}
+	return strings.Join(texts, ",")
 }

@@ -2,7 +2,6 @@ package solr_test
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"testing"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"tidings/internal/stacktest"
 	"tidings/subgraphs/search"
 	"tidings/subgraphs/search/solr"
+	"tidings/subgraphs/search/solr/solrtest"
 	"tidings/subgraphs/search/storetest"
 )
 
@@ -38,23 +38,6 @@ func open(t testing.TB, cfg config.Config) *solr.Index {
 	return index
 }
 
-// refreshed shows each put as soon as it returns, so that the contract can tell a document that was
-// refused from one that is not yet visible.
-type refreshed struct{ *solr.Index }
-
-func (x refreshed) PutPosts(ctx context.Context, posts []search.PostDocument) error {
-	return errors.Join(x.Index.PutPosts(ctx, posts), x.Refresh(ctx))
-}
-
-func (x refreshed) PutProfiles(ctx context.Context, profiles []search.ProfileDocument) error {
-	return errors.Join(x.Index.PutProfiles(ctx, profiles), x.Refresh(ctx))
-}
-
-func (x refreshed) Erase(ctx context.Context, account id.ID) (bool, error) {
-	more, err := x.Index.Erase(ctx, account)
-	return more, errors.Join(err, x.Refresh(ctx))
-}
-
 func post(of id.ID, version int64, terms ...string) []search.PostDocument {
 	return []search.PostDocument{{ID: of, AuthorID: "usr_author", Version: version, Terms: terms}}
 }
@@ -73,7 +56,7 @@ func awaitPosts(t *testing.T, index search.Index, term string, want ...id.ID) {
 }
 
 func TestContract(t *testing.T) {
-	storetest.RunIndex(t, func(t *testing.T) search.Index { return refreshed{open(t, stacktest.Config(t))} })
+	storetest.RunIndex(t, func(t *testing.T) search.Index { return solrtest.Open(t) })
 }
 
 func TestSitesAreApart(t *testing.T) {
@@ -90,13 +73,16 @@ func TestSitesAreApart(t *testing.T) {
 }
 
 func TestValuesAreNeverSyntax(t *testing.T) {
-	index := refreshed{open(t, stacktest.Config(t))}
+	index := solrtest.Open(t)
 	require.NoError(t, index.PutPosts(t.Context(), post("pst_1", 1, "fox")))
 	require.NoError(t, index.PutProfiles(t.Context(), []search.ProfileDocument{{ID: "usr_1", Version: 1, Handle: "fox"}}))
+	require.NoError(t, index.PutUses(t.Context(), []search.Use{{Key: "pst_1", ActorID: "usr_1", PostID: "pst_1", Subjects: []string{"fox"}}}))
 	for _, typed := range []string{"*", "*:*", "f*", "fox OR owl", `"`, `'}`, `\`, "{!lucene}*:*", "${q}", "${missing:fox}", "$q"} {
 		assert.Empty(t, contract.Must(index.FindPosts(t.Context(), word(typed)))(t), typed)
 		assert.Empty(t, contract.Must(index.FindPosts(t.Context(), search.PostQuery{Tags: []string{typed}, Before: id.ID(typed), Limit: 1}))(t), typed)
 		assert.Empty(t, contract.Must(index.FindProfiles(t.Context(), search.ProfileQuery{HandlePrefix: typed, AfterHandle: typed, Limit: 1}))(t), typed)
+		assert.Empty(t, contract.Must(index.Tally(t.Context(), search.TallyQuery{Prefix: typed, Limit: 1}))(t), typed)
+		assert.Len(t, contract.Must(index.FindPosts(t.Context(), search.PostQuery{NotTags: []string{typed}, Limit: 1}))(t), 1, typed)
 		assert.Len(t, contract.Must(index.FindProfiles(t.Context(), search.ProfileQuery{NotHandlePrefix: typed, Limit: 1}))(t), 1, typed)
 	}
 }

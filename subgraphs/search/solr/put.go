@@ -18,7 +18,7 @@ const (
 	profileKind = "profile"
 )
 
-// document has the fields of configset/schema.xml.
+// document has the fields of configset/documents.xml.
 type document struct {
 	Key     string   `json:"key"`
 	Site    string   `json:"site"`
@@ -32,44 +32,50 @@ type document struct {
 }
 
 func (x *Index) document(kind string, of id.ID, version int64, terms []string) document {
-	return document{
-		Key: x.site + ":" + string(of), Site: x.site, Kind: kind, ID: of,
-		Terms: strings.Join(terms, " "),
-		// Solr drops an equal version too, so the time of writing breaks the tie. They share a field,
-		// because with two Solr keeps a document that is higher in either.
-		Version: fmt.Sprintf("%019d.%019d", version, time.Now().UnixNano()),
-	}
+	return document{Key: x.site + ":" + string(of), Site: x.site, Kind: kind, ID: of, Terms: strings.Join(terms, " "), Version: stamp(version)}
 }
+
+// stamp is a version as Solr compares it. Solr drops an equal version too, so the time of writing breaks
+// the tie. They share a field, because with two Solr keeps a document that is higher in either.
+func stamp(version int64) string { return fmt.Sprintf("%019d.%019d", version, time.Now().UnixNano()) }
 
 // PutPosts implements search.Index.
 func (x *Index) PutPosts(ctx context.Context, posts []search.PostDocument) error {
-	documents := make([]document, len(posts))
-	for i, post := range posts {
-		documents[i] = x.document(postKind, post.ID, post.Version, post.Terms)
-		documents[i].Author, documents[i].Tags = post.AuthorID, post.Tags
-	}
-	return x.writer.put(ctx, documents)
+	return put(ctx, x.documents, posts, func(post search.PostDocument) document {
+		d := x.document(postKind, post.ID, post.Version, post.Terms)
+		d.Author, d.Tags = post.AuthorID, post.Tags
+		return d
+	})
 }
 
 // PutProfiles implements search.Index.
 func (x *Index) PutProfiles(ctx context.Context, profiles []search.ProfileDocument) error {
-	documents := make([]document, len(profiles))
-	for i, profile := range profiles {
-		documents[i] = x.document(profileKind, profile.ID, profile.Version, profile.Terms)
-		documents[i].Handle = profile.Handle
-	}
-	return x.writer.put(ctx, documents)
+	return put(ctx, x.documents, profiles, func(profile search.ProfileDocument) document {
+		d := x.document(profileKind, profile.ID, profile.Version, profile.Terms)
+		d.Handle = profile.Handle
+		return d
+	})
 }
 
-func (x *Index) add(ctx context.Context, documents []document) error {
+func put[T, D any](ctx context.Context, into *collection, values []T, convert func(T) D) (err error) {
+	documents := make([]json.RawMessage, len(values))
+	for i, value := range values {
+		if documents[i], err = json.Marshal(convert(value)); err != nil {
+			return err
+		}
+	}
+	return into.writer.put(ctx, documents)
+}
+
+func (c *collection) add(ctx context.Context, documents []json.RawMessage) error {
 	body, err := json.Marshal(documents)
 	if err != nil {
 		return err
 	}
-	return x.update(ctx, nil, body)
+	return c.update(ctx, nil, body)
 }
 
-func (x *Index) update(ctx context.Context, params url.Values, body []byte) error {
-	_, err := x.call(ctx, request{path: "update", params: params, contentType: "application/json", body: body, timeout: writeTimeout})
+func (c *collection) update(ctx context.Context, params url.Values, body []byte) error {
+	_, err := c.call(ctx, request{path: "update", params: params, contentType: "application/json", body: body, timeout: writeTimeout})
 	return err
 }

@@ -2,12 +2,13 @@ package solr
 
 import (
 	"context"
+	"encoding/json"
 	"sync"
 )
 
 // writer sends one request at a time. Puts that arrive meanwhile share the next.
 type writer struct {
-	send    func(context.Context, []document) error
+	send    func(context.Context, []json.RawMessage) error
 	sending chan struct{} // Full while a request is out.
 
 	mu   sync.Mutex
@@ -15,16 +16,16 @@ type writer struct {
 }
 
 type batch struct {
-	documents []document
+	documents []json.RawMessage
 	done      chan struct{}
 	err       error
 }
 
-func newWriter(send func(context.Context, []document) error) *writer {
+func newWriter(send func(context.Context, []json.RawMessage) error) *writer {
 	return &writer{send: send, sending: make(chan struct{}, 1)}
 }
 
-func (w *writer) put(ctx context.Context, documents []document) error {
+func (w *writer) put(ctx context.Context, documents []json.RawMessage) error {
 	if len(documents) == 0 {
 		return nil
 	}

@@ -2,6 +2,7 @@ package solr
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"testing"
 	"testing/synctest"
@@ -12,11 +13,11 @@ import (
 func TestPutsThatWaitShareARequestAndItsOutcome(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		sizes, outcomes, results := make(chan int), make(chan error), make(chan error)
-		w := newWriter(func(_ context.Context, documents []document) error {
+		w := newWriter(func(_ context.Context, documents []json.RawMessage) error {
 			sizes <- len(documents)
 			return <-outcomes
 		})
-		put := func() { results <- w.put(t.Context(), make([]document, 1)) }
+		put := func() { results <- w.put(t.Context(), make([]json.RawMessage, 1)) }
 		go put()
 		assert.Equal(t, 1, <-sizes)
 		for range 15 {

@@ -4,8 +4,10 @@ package sqlite
 import (
 	"context"
 	"embed"
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tidings/internal/sqlitedb"
@@ -49,12 +51,10 @@ func put[D any](ctx context.Context, db *sqlitedb.DB, documents []D,
 	})
 }
 
-// match returns the FTS5 expression for all the phrases and tags. Each is a quoted string, in which
-// nothing is syntax.
-func match(phrases []search.Phrase, tags []string) string {
-	var clauses []string
+// clauses returns an FTS5 expression for each phrase and tag. Each is a quoted string, in which nothing is syntax.
+func clauses(phrases []search.Phrase, tags []string) (all []string) {
 	add := func(column, terms string) {
-		clauses = append(clauses, column+`:"`+strings.ReplaceAll(terms, `"`, `""`)+`"`)
+		all = append(all, column+`:"`+strings.ReplaceAll(terms, `"`, `""`)+`"`)
 	}
 	for _, phrase := range phrases {
 		add("terms", strings.Join(phrase, " "))
@@ -62,5 +62,24 @@ func match(phrases []search.Phrase, tags []string) string {
 	for _, tag := range tags {
 		add("tags", tag)
 	}
-	return strings.Join(clauses, " AND ")
+	return all
 }
+
+// filter is the conditions of a statement, with their numbered arguments.
+type filter struct {
+	conditions []string
+	args       []any
+}
+
+// bind adds an argument, and returns its placeholder.
+func (f *filter) bind(value any) string {
+	f.args = append(f.args, value)
+	return "?" + strconv.Itoa(len(f.args))
+}
+
+// where adds a condition, whose every %[1]s stands for the value.
+func (f *filter) where(condition string, value any) {
+	f.conditions = append(f.conditions, fmt.Sprintf(condition, f.bind(value)))
+}
+
+func (f *filter) String() string { return " WHERE " + strings.Join(f.conditions, " AND ") }

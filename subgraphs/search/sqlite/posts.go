@@ -3,6 +3,7 @@ package sqlite
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"strings"
 
@@ -42,16 +43,52 @@ func (x *Index) PutPosts(ctx context.Context, posts []search.PostDocument) error
 // FindPosts implements search.Index. Within a millisecond slots are not in ID order, so it finds
 // the millisecond in which the page ends, and sorts the matches from there on.
 func (x *Index) FindPosts(ctx context.Context, query search.PostQuery) ([]id.ID, error) {
+	tables, slot, f := selectPosts(query)
+	first, _ := slots(query.From)
 	last := int64(math.MaxInt64)
 	if query.Before != "" {
 		_, last = slots(query.Before)
 	}
-	const matches = `FROM post_terms CROSS JOIN posts ON slot = post_terms.rowid
-		WHERE post_terms MATCH ?1 AND post_terms.rowid <= ?2 AND id < ?3`
-	return sqlitedb.All(ctx, x.db, sqlitedb.Single[id.ID], `
-		SELECT id `+matches+` AND post_terms.rowid >= coalesce((
-			SELECT slot & ~?5 `+matches+` ORDER BY post_terms.rowid DESC LIMIT 1 OFFSET ?4 - 1
-		), 0)
-		ORDER BY id DESC LIMIT ?4`,
-		match(query.Phrases, query.Tags), last, cmp.Or(query.Before, "\x7f"), query.Limit, arrivalMask)
+	f.where(slot+" <= %s", last)
+	f.where("+id >= %s", query.From) // The + keeps the planner off that column's index.
+	f.where("+id < %s", cmp.Or(query.Before, "\x7f"))
+	statement := fmt.Sprintf(`
+		SELECT id FROM %[1]s AND %[2]s >= coalesce((
+			SELECT slot & ~%[3]d FROM %[1]s AND %[2]s >= %[4]s ORDER BY %[2]s DESC LIMIT 1 OFFSET %[5]s - 1
+		), %[4]s)
+		ORDER BY +id DESC LIMIT %[5]s`, tables+f.String(), slot, arrivalMask, f.bind(first), f.bind(query.Limit))
+	return sqlitedb.All(ctx, x.db, sqlitedb.Single[id.ID], statement, f.args...)
+}
+
+// selectPosts walks the matches of the terms, unless there are none to match or the authors' posts are
+// likely to be fewer. slot is the column by which that walk is ordered.
+func selectPosts(query search.PostQuery) (tables, slot string, f *filter) {
+	const has = "EXISTS (SELECT 1 FROM post_terms t WHERE t.post_terms MATCH %s AND t.rowid = slot)"
+	tables, slot, f = "posts", "slot", &filter{}
+	wanted := clauses(query.Phrases, query.Tags)
+	if len(query.AnyTag) > 0 {
+		wanted = append(wanted, "("+strings.Join(clauses(nil, query.AnyTag), " OR ")+")")
+	}
+	all, unwanted := strings.Join(wanted, " AND "), strings.Join(clauses(query.NotPhrases, query.NotTags), " OR ")
+	if all != "" && unwanted != "" {
+		all, unwanted = "("+all+") NOT ("+unwanted+")", ""
+	}
+	switch {
+	case all != "" && len(query.Authors) == 0:
+		tables, slot = "post_terms CROSS JOIN posts ON slot = post_terms.rowid", "post_terms.rowid"
+		f.where("post_terms MATCH %s", all)
+	case all != "":
+		f.where(has, all)
+	case unwanted != "":
+		f.where("NOT "+has, unwanted)
+	}
+	if len(query.Authors) == 1 { // Unlike IN, this reads the index in order.
+		f.where("author_id = %s", query.Authors[0])
+	} else if len(query.Authors) > 1 {
+		f.where("author_id IN (SELECT value FROM json_each(%s))", sqlitedb.JSON(&query.Authors))
+	}
+	if len(query.NotAuthors) > 0 {
+		f.where("author_id NOT IN (SELECT value FROM json_each(%s))", sqlitedb.JSON(&query.NotAuthors))
+	}
+	return tables, slot, f
 }

@@ -24,13 +24,23 @@ func (x *Index) PutProfiles(ctx context.Context, profiles []search.ProfileDocume
 
 // FindProfiles implements search.Index.
 func (x *Index) FindProfiles(ctx context.Context, query search.ProfileQuery) ([]page.Entry, error) {
-	from := "profiles WHERE"
+	tables, f := "profiles", &filter{}
 	if len(query.Phrases) > 0 {
-		from = "profile_terms CROSS JOIN profiles ON slot = profile_terms.rowid WHERE profile_terms MATCH ?1 AND"
+		tables = "profile_terms CROSS JOIN profiles ON slot = profile_terms.rowid"
+		f.where("profile_terms MATCH %s", strings.Join(clauses(query.Phrases, nil), " AND "))
 	}
-	return sqlitedb.All(ctx, x.db, func(e *page.Entry) []any { return []any{&e.Position, &e.ID} }, `
-		SELECT handle, id FROM `+from+` handle >= max(?2, ?3) AND handle != ?3 AND handle < ?2 || char(127)
-			AND (?4 = '' OR instr(handle, ?4) != 1)
-		ORDER BY handle LIMIT ?5`,
-		match(query.Phrases, nil), query.HandlePrefix, query.AfterHandle, query.NotHandlePrefix, query.Limit)
+	f.where("handle >= %s", max(query.HandlePrefix, query.AfterHandle))
+	f.where("handle != %s", query.AfterHandle)
+	f.where("handle < %s", query.HandlePrefix+"\x7f")
+	if query.NotHandlePrefix != "" {
+		f.where("instr(handle, %s) != 1", query.NotHandlePrefix)
+	}
+	if len(query.Among) > 0 {
+		f.where("+id IN (SELECT value FROM json_each(%s))", sqlitedb.JSON(&query.Among))
+	}
+	if len(query.NotAmong) > 0 {
+		f.where("id NOT IN (SELECT value FROM json_each(%s))", sqlitedb.JSON(&query.NotAmong))
+	}
+	statement := "SELECT handle, id FROM " + tables + f.String() + " ORDER BY handle LIMIT " + f.bind(query.Limit)
+	return sqlitedb.All(ctx, x.db, func(e *page.Entry) []any { return []any{&e.Position, &e.ID} }, statement, f.args...)
 }

@@ -24,12 +24,15 @@ func erased(t *testing.T, index search.Index) {
 		{ID: "usr_gone", Version: 1, Handle: "gone", Terms: fox[0]}, {ID: "usr_kept", Version: 1, Handle: "kept", Terms: fox[0]},
 	}))
 
+	require.NoError(t, index.PutUses(ctx, []search.Use{use("1", "gone", "#fox"), use("2", "kept", "#fox")}))
+
 	for more := true; more; {
 		more = contract.Must(index.Erase(ctx, "usr_gone"))(t)
 	}
 	require.NoError(t, index.Compact(ctx))
 
 	assert.Equal(t, []id.ID{"pst_kept"}, contract.Must(index.FindPosts(ctx, search.PostQuery{Phrases: fox, Limit: 9}))(t))
+	assert.Equal(t, "#fox 1", tally(t, index, search.TallyQuery{Prefix: "#"}))
 	for _, phrases := range [][]search.Phrase{fox, nil} {
 		assert.Equal(t, []page.Entry{{Position: "kept", ID: "usr_kept"}}, contract.Must(index.FindProfiles(ctx, search.ProfileQuery{Phrases: phrases, Limit: 9}))(t))
 	}

@@ -52,6 +52,41 @@ func postsMatched(t *testing.T, index search.Index) {
 	assert.Empty(t, findPosts(t, index, nil, "night train"))
 }
 
+func postsNarrowed(t *testing.T, index search.Index) {
+	ids := id.NewSource(time.Now)
+	a, b, c, d := post(ids, "red fox", "en"), post(ids, "fox red", "de", "pet"), post(ids, "red owl", "fr"), post(ids, "fox")
+	b.AuthorID, c.AuthorID = "usr_b", "usr_c"
+	require.NoError(t, index.PutPosts(t.Context(), []search.PostDocument{a, b, c, d}))
+	names := map[id.ID]string{a.ID: "a", b.ID: "b", c.ID: "c", d.ID: "d"}
+	for _, each := range []struct {
+		want  string
+		query search.PostQuery
+	}{
+		{"db", search.PostQuery{Phrases: phrases("fox"), NotPhrases: phrases("red fox")}},
+		{"a", search.PostQuery{Phrases: phrases("red"), NotPhrases: phrases("owl"), NotTags: []string{"pet"}}},
+		{"dc", search.PostQuery{NotTags: []string{"en", "de"}}},
+		{"ca", search.PostQuery{AnyTag: []string{"en", "fr"}}},
+		{"a", search.PostQuery{Phrases: phrases("fox"), AnyTag: []string{"en", "fr"}}},
+		{"da", search.PostQuery{Authors: []id.ID{a.AuthorID}}},
+		{"d", search.PostQuery{Authors: []id.ID{a.AuthorID}, NotPhrases: phrases("red")}},
+		{"a", search.PostQuery{Authors: []id.ID{a.AuthorID}, Phrases: phrases("red")}},
+		{"c", search.PostQuery{Authors: []id.ID{"usr_b", "usr_c"}, Phrases: phrases("red"), NotTags: []string{"pet"}}},
+		{"da", search.PostQuery{Phrases: phrases("fox"), NotAuthors: []id.ID{"usr_b", "usr_c"}}},
+		{"cb", search.PostQuery{From: b.ID, Before: d.ID}},
+		{"db", search.PostQuery{Phrases: phrases("fox"), From: b.ID}},
+		{"dcba", search.PostQuery{From: id.Earliest(id.Post, a.ID.Time())}},
+		{"", search.PostQuery{Before: id.Earliest(id.Post, a.ID.Time())}},
+	} {
+		for each.query.Limit = 1; each.query.Limit <= 4; each.query.Limit += 3 {
+			got := ""
+			for _, found := range contract.Must(index.FindPosts(t.Context(), each.query))(t) {
+				got += names[found]
+			}
+			assert.Equal(t, each.want[:min(len(each.want), each.query.Limit)], got, "%+v", each.query)
+		}
+	}
+}
+
 func termsExact(t *testing.T, index search.Index) {
 	ids, long := id.NewSource(time.Now), strings.Repeat("x", 239)
 	terms := []string{

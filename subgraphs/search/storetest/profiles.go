@@ -38,6 +38,8 @@ func profilesMatched(t *testing.T, index search.Index) {
 		"author":                    {Phrases: phrases("owl"), NotHandlePrefix: "read"},
 		"unread":                    {Phrases: phrases("lark"), NotHandlePrefix: "read"},
 		"read2":                     {Phrases: phrases("owl"), AfterHandle: "author", Limit: 1},
+		"read2 reader":              {HandlePrefix: "read", Among: []id.ID{"usr_reader", "usr_author", "usr_read2"}},
+		"author read2":              {Phrases: phrases("owl"), NotAmong: []id.ID{"usr_reader", "usr_read_er"}},
 		"reader":                    {Phrases: phrases("night owl"), HandlePrefix: "r"},
 	} {
 		var entries []page.Entry
