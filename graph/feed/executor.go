@@ -37,6 +37,8 @@ type ResolverRoot interface {
 	Entity() EntityResolver
 	FeedConnection() FeedConnectionResolver
 	FeedItem() FeedItemResolver
+	ForYouConnection() ForYouConnectionResolver
+	ForYouReason() ForYouReasonResolver
 	Mutation() MutationResolver
 	Post() PostResolver
 	Query() QueryResolver
@@ -66,6 +68,12 @@ type FeedConnectionResolver interface {
 }
 type FeedItemResolver interface {
 	RepostedBy(ctx context.Context, obj *feed.Item) (*feed.Account, error)
+}
+type ForYouConnectionResolver interface {
+	Edges(ctx context.Context, obj *feed.RankedPage) ([]*ForYouEdge, error)
+}
+type ForYouReasonResolver interface {
+	Account(ctx context.Context, obj *feed.Reason) (*feed.Account, error)
 }
 type MutationResolver interface {
 	CreatePost(ctx context.Context, input CreatePostInput) (*PostPayload, error)
@@ -120,6 +128,7 @@ type QueryResolver interface {
 	ProfileFeed(ctx context.Context, userID id.ID, replies *bool, first *int, after *string, last *int, before *string) (*feed.Page, error)
 	TagFeed(ctx context.Context, tag string, first *int, after *string, last *int, before *string) (*feed.Page, error)
 	PublicFeed(ctx context.Context, first *int, after *string, last *int, before *string) (*feed.Page, error)
+	ForYouFeed(ctx context.Context, first *int, after *string) (*feed.RankedPage, error)
 	Bookmarks(ctx context.Context, first *int, after *string) (*PostConnection, error)
 }
 type SubscriptionResolver interface {
@@ -453,6 +462,77 @@ type FeedEdge @cacheControl(inheritMaxAge: true) {
   cursor: String!
   "The item."
   node: FeedItem
+}
+`, BuiltIn: false},
+	{Name: "../../subgraphs/feed/foryou.graphqls", Input: `extend type Query {
+  """
+  Posts ranked for the viewer, from what they follow and act on, what their followees like and repost, and
+  what is popular. A first page opens a ranking of at most 200 posts, with those that the viewer has already
+  been served last, and its cursors keep that order. Asked again within 10 seconds, it is the same page.
+  What the viewer has muted or may no longer see is left out.
+  """
+  forYouFeed(first: Int = 20, after: String): ForYouConnection @cacheControl(maxAge: 0, scope: PRIVATE)
+}
+
+"A page of the ranked feed."
+type ForYouConnection @goModel(model: "tidings/subgraphs/feed.RankedPage") @cacheControl(inheritMaxAge: true) {
+  "The items on this page, best first."
+  edges: [ForYouEdge!]! @goField(forceResolver: true)
+  "Where the page stands."
+  pageInfo: PageInfo! @goField(name: "Info")
+  """
+  Whether the ranking that ` + "`" + `after` + "`" + ` belongs to has expired, so that this is the first page of another, which
+  can hold items that the client already has. A ranking lasts a day, or until the viewer has five newer ones.
+  """
+  restarted: Boolean!
+}
+
+"An item in the ranked feed."
+type ForYouEdge @cacheControl(inheritMaxAge: true) {
+  "Its place in one ranking."
+  cursor: String!
+  "The item."
+  node: ForYouItem
+}
+
+"A post in the ranked feed. It is in a ranking once, however many ways lead to it."
+type ForYouItem @goModel(model: "tidings/subgraphs/feed.RankedItem") @cacheControl(inheritMaxAge: true) {
+  "The same in every ranking. It is neither the post's own id nor its item's in another feed."
+  id: ID!
+  "The post."
+  post: Post!
+  "Why it is here."
+  reason: ForYouReason!
+}
+
+"Why a post is in the ranked feed."
+type ForYouReason @goModel(model: "tidings/subgraphs/feed.Reason") @cacheControl(inheritMaxAge: true) {
+  "The most personal of the ways that led to the post."
+  kind: ForYouReasonKind!
+  "The author or the followee that ` + "`" + `kind` + "`" + ` speaks of, if it does."
+  account: User @goField(forceResolver: true)
+  "The hashtag that ` + "`" + `kind` + "`" + ` speaks of, if it does, as the post spells it and without the #."
+  tag: String
+}
+
+"A way into the ranked feed."
+enum ForYouReasonKind @goModel(model: "tidings/subgraphs/feed.ReasonKind") {
+  "The viewer follows its author."
+  FOLLOWED_AUTHOR
+  "An account that the viewer follows has reposted it."
+  REPOSTED_BY_FOLLOWEE
+  "An account that the viewer follows likes it."
+  LIKED_BY_FOLLOWEE
+  "The viewer follows one of its hashtags."
+  FOLLOWED_TAG
+  "The viewer has reacted to, reposted or answered other posts by its author."
+  FAMILIAR_AUTHOR
+  "The viewer has used one of its hashtags, or has reacted to, reposted or answered posts with it."
+  FAMILIAR_TAG
+  "It is a public post that had at least three likes, reposts and replies in all when it was ranked."
+  POPULAR
+  "It is among the newest public posts."
+  RECENT
 }
 `, BuiltIn: false},
 	{Name: "../../subgraphs/feed/live.graphqls", Input: `"Live changes, over WebSocket, server-sent events or MQTT."
@@ -1053,6 +1133,52 @@ func (ec *executionContext) childFields_FeedReadPayload(ctx context.Context, fie
 		return ec.fieldContext_FeedReadPayload_readCursor(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type FeedReadPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_ForYouConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_ForYouConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ForYouConnection_pageInfo(ctx, field)
+	case "restarted":
+		return ec.fieldContext_ForYouConnection_restarted(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ForYouConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_ForYouEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_ForYouEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_ForYouEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ForYouEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_ForYouItem(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_ForYouItem_id(ctx, field)
+	case "post":
+		return ec.fieldContext_ForYouItem_post(ctx, field)
+	case "reason":
+		return ec.fieldContext_ForYouItem_reason(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ForYouItem", field.Name)
+}
+
+func (ec *executionContext) childFields_ForYouReason(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_ForYouReason_kind(ctx, field)
+	case "account":
+		return ec.fieldContext_ForYouReason_account(ctx, field)
+	case "tag":
+		return ec.fieldContext_ForYouReason_tag(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ForYouReason", field.Name)
 }
 
 func (ec *executionContext) childFields_List(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1852,6 +1978,28 @@ func (ec *executionContext) field_Query__entities_args(ctx context.Context, rawA
 }
 
 func (ec *executionContext) field_Query_bookmarks_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_forYouFeed_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
@@ -3071,6 +3219,313 @@ func (ec *executionContext) _FeedReadPayload_readCursor(ctx context.Context, fie
 }
 func (ec *executionContext) fieldContext_FeedReadPayload_readCursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("FeedReadPayload", field, false, false, "String")
+}
+
+func (ec *executionContext) _ForYouConnection_edges(ctx context.Context, field graphql.CollectedField, obj *feed.RankedPage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ForYouConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.ForYouConnection().Edges(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*ForYouEdge) graphql.Marshaler {
+			return ec.marshalNForYouEdge2ᚕᚖtidingsᚋgraphᚋfeedᚐForYouEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ForYouConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ForYouConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ForYouEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ForYouConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *feed.RankedPage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ForYouConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Info, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v page.Info) graphql.Marshaler {
+			return ec.marshalNPageInfo2tidingsᚋinternalᚋpageᚐInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ForYouConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ForYouConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ForYouConnection_restarted(ctx context.Context, field graphql.CollectedField, obj *feed.RankedPage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ForYouConnection_restarted(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Restarted, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ForYouConnection_restarted(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ForYouConnection", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _ForYouEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *ForYouEdge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ForYouEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ForYouEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ForYouEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _ForYouEdge_node(ctx context.Context, field graphql.CollectedField, obj *ForYouEdge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ForYouEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.RankedItem) graphql.Marshaler {
+			return ec.marshalOForYouItem2ᚖtidingsᚋsubgraphsᚋfeedᚐRankedItem(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ForYouEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ForYouEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ForYouItem(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ForYouItem_id(ctx context.Context, field graphql.CollectedField, obj *feed.RankedItem) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ForYouItem_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v id.ID) graphql.Marshaler {
+			return ec.marshalNID2tidingsᚋinternalᚋidᚐID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ForYouItem_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ForYouItem", field, false, false, "ID")
+}
+
+func (ec *executionContext) _ForYouItem_post(ctx context.Context, field graphql.CollectedField, obj *feed.RankedItem) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ForYouItem_post(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Post, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.Post) graphql.Marshaler {
+			return ec.marshalNPost2ᚖtidingsᚋsubgraphsᚋfeedᚐPost(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ForYouItem_post(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ForYouItem",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Post(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ForYouItem_reason(ctx context.Context, field graphql.CollectedField, obj *feed.RankedItem) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ForYouItem_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.Reason) graphql.Marshaler {
+			return ec.marshalNForYouReason2ᚖtidingsᚋsubgraphsᚋfeedᚐReason(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ForYouItem_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ForYouItem",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ForYouReason(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ForYouReason_kind(ctx context.Context, field graphql.CollectedField, obj *feed.Reason) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ForYouReason_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v feed.ReasonKind) graphql.Marshaler {
+			return ec.marshalNForYouReasonKind2tidingsᚋsubgraphsᚋfeedᚐReasonKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ForYouReason_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ForYouReason", field, false, false, "ForYouReasonKind")
+}
+
+func (ec *executionContext) _ForYouReason_account(ctx context.Context, field graphql.CollectedField, obj *feed.Reason) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ForYouReason_account(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.ForYouReason().Account(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.Account) graphql.Marshaler {
+			return ec.marshalOUser2ᚖtidingsᚋsubgraphsᚋfeedᚐAccount(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ForYouReason_account(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ForYouReason",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ForYouReason_tag(ctx context.Context, field graphql.CollectedField, obj *feed.Reason) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ForYouReason_tag(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tag, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ForYouReason_tag(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ForYouReason", field, false, false, "String")
 }
 
 func (ec *executionContext) _List_id(ctx context.Context, field graphql.CollectedField, obj *List) (ret graphql.Marshaler) {
@@ -5664,6 +6119,50 @@ func (ec *executionContext) fieldContext_Query_publicFeed(ctx context.Context, f
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_publicFeed_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_forYouFeed(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_forYouFeed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ForYouFeed(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *feed.RankedPage) graphql.Marshaler {
+			return ec.marshalOForYouConnection2ᚖtidingsᚋsubgraphsᚋfeedᚐRankedPage(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_forYouFeed(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ForYouConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_forYouFeed_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8373,6 +8872,175 @@ func (ec *executionContext) _FeedReadPayload(ctx context.Context, sel ast.Select
 	return out
 }
 
+var forYouConnectionImplementors = []string{"ForYouConnection"}
+
+func (ec *executionContext) _ForYouConnection(ctx context.Context, sel ast.SelectionSet, obj *feed.RankedPage) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, forYouConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ForYouConnection")
+		case "edges":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._ForYouConnection_edges(ctx, field, obj)
+				})
+		case "pageInfo":
+			out.Values[i] = ec._ForYouConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "restarted":
+			out.Values[i] = ec._ForYouConnection_restarted(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var forYouEdgeImplementors = []string{"ForYouEdge"}
+
+func (ec *executionContext) _ForYouEdge(ctx context.Context, sel ast.SelectionSet, obj *ForYouEdge) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, forYouEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ForYouEdge")
+		case "cursor":
+			out.Values[i] = ec._ForYouEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._ForYouEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var forYouItemImplementors = []string{"ForYouItem"}
+
+func (ec *executionContext) _ForYouItem(ctx context.Context, sel ast.SelectionSet, obj *feed.RankedItem) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, forYouItemImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ForYouItem")
+		case "id":
+			out.Values[i] = ec._ForYouItem_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "post":
+			out.Values[i] = ec._ForYouItem_post(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._ForYouItem_reason(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var forYouReasonImplementors = []string{"ForYouReason"}
+
+func (ec *executionContext) _ForYouReason(ctx context.Context, sel ast.SelectionSet, obj *feed.Reason) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, forYouReasonImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ForYouReason")
+		case "kind":
+			out.Values[i] = ec._ForYouReason_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "account":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._ForYouReason_account(ctx, field, obj)
+				})
+		case "tag":
+			out.Values[i] = ec._ForYouReason_tag(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var listImplementors = []string{"List", "_Entity"}
 
 func (ec *executionContext) _List(ctx context.Context, sel ast.SelectionSet, obj *List) graphql.Marshaler {
@@ -9202,6 +9870,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_publicFeed(ctx, field)
 				})
+		case "forYouFeed":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_forYouFeed(ctx, field)
+				})
 		case "bookmarks":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, false,
@@ -9973,6 +10647,53 @@ func (ec *executionContext) marshalNFieldSet2string(ctx context.Context, sel ast
 	res := graphql.MarshalString(v)
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "FieldSet!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNForYouEdge2ᚕᚖtidingsᚋgraphᚋfeedᚐForYouEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*ForYouEdge) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNForYouEdge2ᚖtidingsᚋgraphᚋfeedᚐForYouEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNForYouEdge2ᚖtidingsᚋgraphᚋfeedᚐForYouEdge(ctx context.Context, sel ast.SelectionSet, v *ForYouEdge) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ForYouEdge!")
+		return graphql.Null
+	}
+	return ec._ForYouEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNForYouReason2ᚖtidingsᚋsubgraphsᚋfeedᚐReason(ctx context.Context, sel ast.SelectionSet, v *feed.Reason) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ForYouReason!")
+		return graphql.Null
+	}
+	return ec._ForYouReason(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNForYouReasonKind2tidingsᚋsubgraphsᚋfeedᚐReasonKind(ctx context.Context, v any) (feed.ReasonKind, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := feed.ReasonKind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNForYouReasonKind2tidingsᚋsubgraphsᚋfeedᚐReasonKind(ctx context.Context, sel ast.SelectionSet, v feed.ReasonKind) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "ForYouReasonKind!")
 	}
 	return res
 }
@@ -10790,6 +11511,20 @@ func (ec *executionContext) marshalOFloat2ᚖfloat64(ctx context.Context, sel as
 	_ = sel
 	res := graphql.MarshalFloatContext(*v)
 	return graphql.WrapContextMarshaler(ctx, res)
+}
+
+func (ec *executionContext) marshalOForYouConnection2ᚖtidingsᚋsubgraphsᚋfeedᚐRankedPage(ctx context.Context, sel ast.SelectionSet, v *feed.RankedPage) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ForYouConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOForYouItem2ᚖtidingsᚋsubgraphsᚋfeedᚐRankedItem(ctx context.Context, sel ast.SelectionSet, v *feed.RankedItem) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ForYouItem(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOID2ᚕtidingsᚋinternalᚋidᚐIDᚄ(ctx context.Context, v any) ([]id.ID, error) {

@@ -91,6 +91,14 @@ type FeedReadPayload struct {
 	ReadCursor string `json:"readCursor"`
 }
 
+// An item in the ranked feed.
+type ForYouEdge struct {
+	// Its place in one ranking.
+	Cursor string `json:"cursor"`
+	// The item.
+	Node *feed.RankedItem `json:"node,omitempty"`
+}
+
 type List struct {
 	ID id.ID `json:"id"`
 }

@@ -59,7 +59,7 @@ func (e Eraser) Erase(ctx context.Context, account id.ID) (more bool, err error)
 	} else if len(posts) > 0 {
 		return true, e.erasePosts(ctx, posts)
 	}
-	return false, errors.Join(store.EraseVotes(ctx, account), store.EraseChanges(ctx, []id.ID{account}),
+	return false, errors.Join(store.EraseVotes(ctx, account), store.EraseRankings(ctx, account), store.EraseChanges(ctx, []id.ID{account}),
 		store.EraseAccount(ctx, turnsOf(account)), store.EraseAccount(ctx, account), e.Timelines.Drop(ctx, []id.ID{account}))
 }
 

@@ -37,7 +37,7 @@ type exportedVote struct {
 	CreatedAt time.Time `json:"createdAt"`
 }
 
-// Export writes the viewer's posts, votes and reactions. Of others' posts it gives only the IDs that the viewer named.
+// Export writes the viewer's posts, votes and reactions, and what they have been served. Of others' posts it gives only IDs.
 func (s *Service) Export(ctx context.Context, viewer auth.Viewer, w *archive.Writer) error {
 	err := archive.List(w, "posts.json", archive.Pages(
 		func(request page.Request) (page.Page[*Post], error) {
@@ -58,6 +58,9 @@ func (s *Service) Export(ctx context.Context, viewer auth.Viewer, w *archive.Wri
 		return err
 	}
 	if err := archive.List(w, "votes.json", s.votes(ctx, viewer.UserID)); err != nil {
+		return err
+	}
+	if err := archive.List(w, "for-you.json", s.servings(ctx, viewer.UserID)); err != nil {
 		return err
 	}
 	return s.exportReactions(ctx, viewer, w)

@@ -12,7 +12,7 @@ import (
 
 const reposterBatch = 1000
 
-// Consumers returns the handlers that carry writes to timelines and streams.
+// Consumers returns the handlers that carry writes to timelines and streams, and the one that ranks.
 func (s *Service) Consumers() []events.Consumer {
 	return []events.Consumer{
 		{Name: "feed.fanout", Concurrency: 32, Handlers: []events.Handler{
@@ -23,6 +23,7 @@ func (s *Service) Consumers() []events.Consumer {
 		}},
 		// Chunks have a queue of their own, so that a large author never delays a small one.
 		{Name: "feed.chunks", Concurrency: 4, Handlers: []events.Handler{events.On(s.onChunk)}},
+		{Name: "feed.rankings", Concurrency: 4, Handlers: []events.Handler{events.On(s.onRankingDue)}},
 	}
 }
 
@@ -134,7 +135,7 @@ func (s *Service) announce(ctx context.Context, event events.Event, kind ChangeK
 	return s.deps.Bus.Signal(ctx, activityTopics(actors)...)
 }
 
-// Sweep drops the changes that are too old to replay, and lists posts that predate channels.
+// Sweep drops the changes that are too old to replay and the rankings that have expired, and lists posts that predate channels.
 func (s *Service) Sweep(ctx context.Context) error {
-	return errors.Join(s.deps.Changes.Trim(ctx, s.deps.Now().Add(-s.deps.Settings.ReplayAge)), s.backfill(ctx))
+	return errors.Join(s.deps.Changes.Trim(ctx, s.deps.Now().Add(-s.deps.Settings.ReplayAge)), s.trimRankings(ctx), s.backfill(ctx))
 }

@@ -2,7 +2,7 @@
 // live streams.
 //
 // A post travels through create.go, the store's outbox, fanout.go, the Log and stream.go. Readers
-// who page instead of listening come in through page.go.
+// who page instead of listening come in through page.go, or through foryou.go for what rank.go has ranked.
 package feed
 
 import (
@@ -50,6 +50,7 @@ type Deps struct {
 	Devices   live.Devices
 	Bus       bus.Bus
 	Settings  Settings
+	Score     Scorer
 	IDs       *id.Source
 	Now       func() time.Time
 	Log       *slog.Logger

@@ -21,6 +21,7 @@ type Store interface {
 	EditStore
 	ThreadStore
 	PollStore
+	RankingStore
 
 	// CreatePost adds the post and returns its ID, unless its author has used the idempotency key
 	// before: then it returns that post's ID. An empty key is none.

@@ -23,6 +23,8 @@ type Store struct {
 	lists    mongodb.Collection[entry]
 	pulled   mongodb.Collection[pulledAccount]
 	markers  mongodb.Collection[marker]
+	rankings mongodb.Collection[ranking]
+	served   mongodb.Collection[serving]
 	changes  mongodb.Collection[change]
 	head     mongodb.Collection[logHead]
 	batches  batcher
@@ -41,6 +43,8 @@ func New(db *mongodb.DB) *Store {
 		lists:    mongodb.Declare[entry](db, listsName, mongodb.Index{"owner", "list", "active", "position", "member"}),
 		pulled:   mongodb.Declare[pulledAccount](db, "pulled"),
 		markers:  mongodb.Declare[marker](db, "markers", mongodb.Index{"owner"}),
+		rankings: mongodb.Declare[ranking](db, "rankings", mongodb.Index{"reader", "made"}, mongodb.Index{"made"}, mongodb.Index{"picks.author"}, mongodb.Index{"picks.subject"}),
+		served:   mongodb.Declare[serving](db, "served", mongodb.Index{"reader", "post"}, mongodb.Index{"author"}, mongodb.Index{"at"}),
 		changes:  mongodb.Declare[change](db, "changes", bySequence(), byActor(), mongodb.Index{"post"}),
 		head:     mongodb.Declare[logHead](db, "log"),
 	}

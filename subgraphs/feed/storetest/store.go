@@ -37,6 +37,8 @@ func RunStore(t *testing.T, open func(*testing.T) Store) {
 		"lost activity is listed again":                       relisted,
 		"a marker only rises":                                 markers,
 		"erasing leaves the log's head":                       erasedReader,
+		"rankings are frozen, asked for once, and trimmed":    rankings,
+		"what is served keeps its first time, and is erased":  servings,
 	})
 }
 
