@@ -3,6 +3,7 @@ package feed
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"tidings/internal/auth"
 	"tidings/internal/events"
@@ -71,8 +72,9 @@ func (e Eraser) erasePosts(ctx context.Context, ids []id.ID) error {
 		return err
 	}
 	if len(received) > 0 {
-		for _, reaction := range received {
-			if err := e.recall(ctx, reaction); err != nil {
+		reposts := slices.DeleteFunc(slices.Clone(received), func(r Given) bool { return r.Kind != Repost })
+		for _, reposter := range id.Each(reposts, func(r Given) id.ID { return r.UserID }) {
+			if err := e.recall(ctx, reposter, ids); err != nil {
 				return err
 			}
 		}
@@ -92,14 +94,32 @@ func (e Eraser) erasePosts(ctx context.Context, ids []id.ID) error {
 	return store.ErasePosts(ctx, ids)
 }
 
-// recall takes a post out of the timelines to which a repost has carried it.
-func (e Eraser) recall(ctx context.Context, r Given) error {
-	if r.Kind != Repost {
+// recall drops the timelines to which an account's reposts have carried some posts. It then erases all
+// those reposts, so that no later batch of reactions has the same timelines dropped again.
+func (e Eraser) recall(ctx context.Context, reposter id.ID, posts []id.ID) error {
+	store := e.Feed.deps.Store
+	standing, err := store.LatestReposts(ctx, posts, []id.ID{reposter}, "")
+	if err != nil {
+		return err
+	}
+	if err := e.dropAudience(ctx, reposter); err != nil {
+		return err
+	}
+	var reposts []Given
+	for post, repost := range standing {
+		reposts = append(reposts, Given{Reaction{Kind: Repost, PostID: post, UserID: reposter, Position: repost.Position}, true})
+	}
+	if len(reposts) == 0 {
 		return nil
 	}
-	for query := (page.Query{Owner: r.UserID, Limit: reposterBatch}); ; {
+	return store.EraseReactions(ctx, reposts)
+}
+
+// dropAudience drops an account's timeline and its followers'.
+func (e Eraser) dropAudience(ctx context.Context, account id.ID) error {
+	for query := (page.Query{Owner: account, Limit: reposterBatch}); ; {
 		followers, err := e.Feed.deps.Graph.FollowersOf(ctx, query)
-		if err = errors.Join(err, e.Timelines.Drop(ctx, append(page.IDs(followers), r.UserID))); err != nil || len(followers) < query.Limit {
+		if err = errors.Join(err, e.Timelines.Drop(ctx, append(page.IDs(followers), account))); err != nil || len(followers) < query.Limit {
 			return err
 		}
 		query.After = followers[len(followers)-1].Position
