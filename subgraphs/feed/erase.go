@@ -5,9 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"tidings/internal/auth"
-	"tidings/internal/events"
-	"tidings/internal/fault"
 	"tidings/internal/id"
 	"tidings/internal/page"
 )
@@ -17,21 +14,7 @@ const eraseBatch = 200
 // Retract tells open streams that a closed account's newest posts and reposts have gone. They can
 // hear of it only while those posts, and the follows that brought them, are still stored.
 func (s *Service) Retract(ctx context.Context, account id.ID) error {
-	entries, err := s.deps.Store.Activity(ctx, []id.ID{account}, Span{Limit: s.deps.Settings.TimelineLength})
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		if entry.Position == entry.ID.Key() {
-			err = s.revise(ctx, events.Event{ID: s.deps.IDs.New(id.Event)}, Revised, entry.ID)
-		} else {
-			_, err = s.Withdraw(ctx, auth.Viewer{UserID: account}, Repost, entry.ID)
-		}
-		if err != nil && !fault.Is(err, fault.NotFound) {
-			return err
-		}
-	}
-	return nil
+	return s.retract(ctx, account, s.deps.Settings.TimelineLength)
 }
 
 // Eraser removes what this subgraph holds of closed accounts.

@@ -76,13 +76,18 @@ func (s *Service) onAccount(ctx context.Context, changed events.Event, account e
 	if absent, err := s.deps.Absentees.Among(ctx, account.UserID); len(absent) == 0 {
 		return err
 	}
-	entries, err := s.deps.Store.Activity(ctx, []id.ID{account.UserID}, Span{Limit: turnDepth})
+	return s.retract(ctx, account.UserID, turnDepth)
+}
+
+// retract has streams look again at so many of an absent account's latest posts and reposts.
+func (s *Service) retract(ctx context.Context, account id.ID, depth int) error {
+	entries, err := s.deps.Store.Activity(ctx, []id.ID{account}, Span{Limit: depth})
 	for _, entry := range entries {
 		event := events.Event{ID: s.deps.IDs.New(id.Event)}
 		if entry.Position == entry.ID.Key() {
 			err = errors.Join(err, s.revise(ctx, event, Revised, entry.ID))
 		} else {
-			err = errors.Join(err, s.announce(ctx, event, Unreposted, entry.ID, account.UserID))
+			err = errors.Join(err, s.announce(ctx, event, Unreposted, entry.ID, account))
 		}
 	}
 	return err
