@@ -59,11 +59,12 @@ type walk struct {
 	view       *view
 	ascending  bool
 	start, top string
-	placed     map[id.ID]bool // The posts that this page has placed.
+	placed     map[id.ID]string // Where this page has placed each post.
+	last       string           // The last position that it has read.
 }
 
 func (s *Service) walk(v *view) *walk {
-	return &walk{service: s, view: v, placed: map[id.ID]bool{}}
+	return &walk{service: s, view: v, placed: map[id.ID]string{}}
 }
 
 func splitPosition(position string) (key, top string) {
@@ -77,24 +78,32 @@ func (w *walk) entries(ctx context.Context, queries []page.Query) ([][]page.Entr
 	if !w.ascending && after == "" && len(entries) > 0 {
 		w.top = entries[0].Position
 	}
+	if len(entries) > 0 {
+		w.last = entries[len(entries)-1].Position
+	}
 	return [][]page.Entry{entries}, err
 }
 
 // carryTop puts the top in a page's cursors. The first page lowers it to its first item, since the
 // entry above that may be a post of which the viewer must not know.
 func (w *walk) carryTop(p page.Page[*Item], first bool) {
-	cursors := []*string{p.Info.StartCursor, p.Info.EndCursor}
-	for i := range p.Items {
-		cursors = append(cursors, &p.Items[i].Cursor)
-	}
-	for _, cursor := range cursors {
-		if position, _ := Cursors.Position("", cursor); position != "" {
-			if first {
-				w.top, first = position, false
-			}
-			key, _ := splitPosition(position)
-			*cursor = Cursors.Cursor(key + "/" + w.top)
+	cursor := func(position string) string {
+		if first {
+			w.top, first = position, false
 		}
+		return Cursors.Cursor(position + "/" + w.top)
+	}
+	n := len(p.Items)
+	// A page that has run out of rounds ends past its last item.
+	short := p.Info.EndCursor != nil && (n == 0 || *p.Info.EndCursor != p.Items[n-1].Cursor)
+	for i, item := range p.Items {
+		p.Items[i].Cursor = cursor(w.placed[item.Node.Post.ID])
+	}
+	if n > 0 {
+		*p.Info.StartCursor, *p.Info.EndCursor = p.Items[0].Cursor, p.Items[n-1].Cursor
+	}
+	if short {
+		*p.Info.EndCursor = cursor(w.last)
 	}
 }
 
@@ -107,8 +116,8 @@ func (w *walk) load(ctx context.Context, entries []page.Entry) (map[page.Entry]*
 	items, err := w.service.items(ctx, w.view, all, w.top)
 	placed := make(map[page.Entry]*Item, len(items))
 	for _, entry := range entries {
-		if item := items[entry.ID]; item != nil && !w.placed[entry.ID] && (item.position == entry.Position || w.missed(item, entry.Position)) {
-			placed[entry], w.placed[entry.ID] = item, true
+		if item := items[entry.ID]; item != nil && w.placed[entry.ID] == "" && (item.position == entry.Position || w.missed(item, entry.Position)) {
+			placed[entry], w.placed[entry.ID] = item, entry.Position
 		}
 	}
 	return placed, err
