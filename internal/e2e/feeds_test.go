@@ -122,6 +122,14 @@ func TestTheReadMarkerIsSharedByDevices(t *testing.T) {
 		assert.Equal(t, "BAD_USER_INPUT cursor", phone.Refused(mark, vars{"cursor": cursor}), cursor)
 	}
 	assert.Equal(t, "NOT_FOUND listId", author.Refused(mark, vars{"cursor": cursors[0], "list": list}))
+
+	// A list's marker lasts as long as the list.
+	for _, change := range [][2]string{{`renameList(id: %q, name: "far")`, `["` + list + `"]`}, {`deleteList(id: %q)`, `[]`}} {
+		act(phone, change[0], list)
+		site.Settle()
+		assert.Equal(t, change[1], exportedFile(t, phone, "read-markers.json").Get("#.listId").Raw)
+	}
+	assert.Equal(t, marker, laptop.Do(`{ homeFeed { readCursor } }`).Get("homeFeed.readCursor").Str)
 }
 
 func TestALargeAuthorsChunksHoldNobodyUp(t *testing.T) {

@@ -31,6 +31,8 @@ type ActivityStore interface {
 
 	// RaiseMarker moves one of an owner's markers to a position, unless it is there or higher.
 	RaiseMarker(ctx context.Context, owner id.ID, name, position string) error
+	// DropMarker removes one of an owner's markers, if it is there.
+	DropMarker(ctx context.Context, owner id.ID, name string) error
 	// Markers returns the position of each of an owner's markers, by name.
 	Markers(ctx context.Context, owner id.ID) (map[string]string, error)
 

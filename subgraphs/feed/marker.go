@@ -47,6 +47,14 @@ func (s *Service) MarkRead(ctx context.Context, viewer auth.Viewer, name Name, c
 	return s.ReadCursor(ctx, &Page{view: v})
 }
 
+// dropMarkerIfDeleted removes the marker of a list that its owner no longer has.
+func (s *Service) dropMarkerIfDeleted(ctx context.Context, owner, list id.ID) error {
+	if _, found, err := s.deps.Graph.ListMembers(ctx, owner, list); found || err != nil {
+		return err
+	}
+	return s.deps.Store.DropMarker(ctx, owner, ListFeed(list).marker())
+}
+
 // ReadCursor returns where the viewer's marker stands in a page's feed, or nil if there is none.
 func (s *Service) ReadCursor(ctx context.Context, p *Page) (*string, error) {
 	if !p.view.name.personal() {

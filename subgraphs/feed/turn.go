@@ -2,6 +2,7 @@ package feed
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -78,6 +79,8 @@ func (s *Service) onBlock(ctx context.Context, event events.Event, block events.
 
 func (s *Service) onInterests(ctx context.Context, event events.Event, change events.InterestsChanged) error {
 	switch {
+	case change.ListID != "" && change.SubjectID == "": // It was made, renamed or deleted.
+		return errors.Join(s.announce(ctx, event, Enlisted, "", turnsOf(change.ListID)), s.dropMarkerIfDeleted(ctx, change.UserID, change.ListID))
 	case change.ListID != "":
 		return s.announce(ctx, event, Enlisted, change.SubjectID, turnsOf(change.ListID))
 	case change.SubjectID.Kind() == id.Channel:

@@ -24,6 +24,11 @@ func (s *Store) RaiseMarker(ctx context.Context, owner id.ID, name, position str
 	})
 }
 
+// DropMarker implements feed.ActivityStore.
+func (s *Store) DropMarker(ctx context.Context, owner id.ID, name string) error {
+	return s.markers.Delete(ctx, bson.M{"owner": owner, "name": name})
+}
+
 // Markers implements feed.ActivityStore.
 func (s *Store) Markers(ctx context.Context, owner id.ID) (map[string]string, error) {
 	markers, err := s.markers.Find(ctx, bson.M{"owner": owner})

@@ -96,6 +96,12 @@ func markers(t *testing.T, s site) {
 	require.NoError(t, s.RaiseMarker(t.Context(), "b", "home", "9"))
 
 	assert.Equal(t, map[string]string{"home": "5", "list": "1"}, contract.Must(s.Markers(t.Context(), "a"))(t))
+
+	for range 2 {
+		require.NoError(t, s.DropMarker(t.Context(), "a", "home"))
+	}
+	assert.Equal(t, map[string]string{"list": "1"}, contract.Must(s.Markers(t.Context(), "a"))(t))
+	assert.Equal(t, map[string]string{"home": "9"}, contract.Must(s.Markers(t.Context(), "b"))(t))
 }
 
 func erasedReader(t *testing.T, s site) {

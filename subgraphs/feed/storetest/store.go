@@ -35,7 +35,7 @@ func RunStore(t *testing.T, open func(*testing.T) Store) {
 		"activity can be repaired":                            repairedActivity,
 		"what is pulled or owed is unpushed":                  unpushed,
 		"lost activity is listed again":                       relisted,
-		"a marker only rises":                                 markers,
+		"a marker only rises, until it is dropped":            markers,
 		"erasing leaves the log's head":                       erasedReader,
 		"rankings are frozen, asked for once, and trimmed":    rankings,
 		"what is served keeps its first time, and is erased":  servings,
