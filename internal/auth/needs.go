@@ -26,7 +26,7 @@ func FieldNeed(kind, field string) Need {
 		return Need{field, PartnerScopes, false}
 	case "query homeFeed", "query blockedUsers", "subscription homeFeedEvents", "query listFeed", "subscription listFeedEvents", "query bookmarks",
 		"query followRequests", "query sentFollowRequests", "query mutedUsers", "query followedTags", "query mutedWords",
-		"query lists", "query list", "query exportAccounts":
+		"query forYouFeed", "query lists", "query list", "query exportAccounts":
 		return Need{field, ScopeRead, true}
 	case "query notifications", "mutation markNotificationsRead", "subscription notificationEvents",
 		"query notificationPreferences", "mutation setNotificationPreference",

@@ -60,6 +60,7 @@ func accessTable() []accessRow {
 		{`{ blockedUsers { edges { node { bio } } } }`, outcomes{who, ok, ok, ok, sees, no, ok}},
 		{`{ notifications { edges { node { post { text } } } } }`, ownData},
 		{`{ homeFeed { edges { node { post { text } } } } }`, outcomes{who, ok, ok, sees, sees, no, ok}},
+		{`{ forYouFeed { edges { node { post { text } } } } }`, accounts},
 		{`{ listFeed(listId: LIST) { edges { node { post { text } } } } }`, ownData},
 		{`{ profileFeed(userId: OWNER) { edges { node { post { text } } } } }`, audience},
 		{`{ tagFeed(tag: "tag") { edges { node { post { text } } } } }`, anyone},
