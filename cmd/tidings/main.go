@@ -25,6 +25,9 @@ type commands struct {
 	Jobs struct {
 		Run jobCommand `cmd:"" help:"Run a batch job."`
 	} `cmd:"" help:"Work on derived data."`
+	Evaluate struct {
+		Graph evaluateCommand `cmd:"" help:"Hide some edges of a graph, and show how many the recommender and its baselines find. It uses no store."`
+	} `cmd:"" help:"Measure the recommender."`
 	Queue struct {
 		Status queueStatusCommand `cmd:"" default:"withargs" help:"Show how much is waiting where and for how long, and the dead letters."`
 		Replay queueReplayCommand `cmd:"" help:"Queue the dead letters again, or some of them."`

@@ -31,7 +31,7 @@ func (c importCommand) Run(ctx context.Context) error {
 }
 
 type jobCommand struct {
-	Name          string `arg:"" enum:"recount,timelines,reindex,reencrypt" help:"The job. recount repairs the stored counts; timelines repairs and rebuilds the home feeds; reindex rebuilds the search index; reencrypt puts stored secrets under the newest key."`
+	Name          string `arg:"" enum:"recommend,recount,timelines,reindex,reencrypt" help:"The job. recommend ranks people to follow for every account; recount repairs the stored counts; timelines repairs and rebuilds the home feeds; reindex rebuilds the search index; reencrypt puts stored secrets under the newest key."`
 	config.Config `embed:""`
 }
 

@@ -89,6 +89,8 @@ func (a *App) Run(ctx context.Context, task control.Task, report control.Reporte
 		return "", a.requireOnly(ctx, *task.OnlyDataKey)
 	case task.Job == "reencrypt":
 		return a.reencrypt(ctx, report)
+	case task.Job == "recommend":
+		return a.recommend(ctx, report)
 	case task.Job == "recount":
 		return a.recount(ctx, report)
 	case task.Job == "timelines":

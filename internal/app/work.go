@@ -32,9 +32,10 @@ func (a *App) background(ctx context.Context, consumers []events.Consumer) (stop
 		running.Go(func() { a.sweep(ctx) })
 		running.Go(func() { a.services.personal.Run(ctx) })
 	}
-	// Like mail, deliveries need settings that a command may lack.
+	// Like mail, deliveries need settings that a command may lack. Nor should a command start a round.
 	if slices.ContainsFunc(consumers, func(c events.Consumer) bool { return c.Name == users.Mailer }) {
 		running.Go(func() { a.services.deliveries.Run(ctx, a.services.senders()) })
+		running.Go(func() { a.keepSuggestions(ctx) })
 	}
 	return func() {
 		cancel()

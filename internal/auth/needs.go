@@ -26,7 +26,7 @@ func FieldNeed(kind, field string) Need {
 		return Need{field, PartnerScopes, false}
 	case "query homeFeed", "query blockedUsers", "subscription homeFeedEvents", "query listFeed", "subscription listFeedEvents", "query bookmarks",
 		"query followRequests", "query sentFollowRequests", "query mutedUsers", "query followedTags", "query mutedWords",
-		"query forYouFeed", "query lists", "query list", "query exportAccounts":
+		"query forYouFeed", "query dismissedSuggestions", "query lists", "query list", "query exportAccounts":
 		return Need{field, ScopeRead, true}
 	case "query notifications", "mutation markNotificationsRead", "subscription notificationEvents",
 		"query notificationPreferences", "mutation setNotificationPreference",
@@ -38,7 +38,7 @@ func FieldNeed(kind, field string) Need {
 		return Need{field, ScopeWrite, true}
 	case "mutation follow", "mutation unfollow", "mutation block", "mutation unblock", "mutation mute", "mutation unmute",
 		"mutation acceptFollowRequest", "mutation rejectFollowRequest", "mutation removeFollower", "mutation importAccounts",
-		"mutation followTag", "mutation unfollowTag", "mutation muteWord", "mutation unmuteWord",
+		"mutation followTag", "mutation unfollowTag", "mutation muteWord", "mutation unmuteWord", "mutation dismissSuggestion", "mutation restoreSuggestion",
 		"mutation createList", "mutation renameList", "mutation deleteList", "mutation addToList", "mutation removeFromList":
 		return Need{field, ScopeFollow, true}
 	case "query session", "query pushServices":

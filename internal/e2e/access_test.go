@@ -62,7 +62,8 @@ func newAccessWorld(t *testing.T) accessWorld {
 	follower.Post("a secret for @owner", vars{"visibility": "MENTIONED"})
 	for _, mutation := range []string{
 		`bookmark(postId: "` + post + `")`, `addToList(listId: "` + list + `", userId: "` + follower.ID + `")`,
-		`follow(userId: "` + hermit.ID + `")`, `mute(userId: "` + hermit.ID + `")`, `muteWord(word: "secretary")`, `followTag(tag: "secret")`,
+		`follow(userId: "` + hermit.ID + `")`, `mute(userId: "` + hermit.ID + `")`, `dismissSuggestion(userId: "` + hermit.ID + `")`,
+		`muteWord(word: "secretary")`, `followTag(tag: "secret")`,
 	} {
 		act(owner, "%s", mutation)
 	}

@@ -73,7 +73,7 @@ func TestAnArchiveHoldsAnAccountsDataAndNoOnesElse(t *testing.T) {
 	assert.JSONEq(t, `{"sessions.json": 2, "mqtt-sessions.json": 0, "posts.json": 102, "likes.json": 1, "reposts.json": 1, "following.json": 1, "followers.json": 1,
 		"blocks.json": 1, "notifications.json": 1, "notification-preferences.json": 9, "reports.json": 1, "media/": 1, "votes.json": 0, "reactions.json": 0, "bookmarks.json": 0,
 		"pins.json": 0, "for-you.json": 0, "read-markers.json": 0, "requests.json": 0, "sent-requests.json": 0, "mutes.json": 0, "muted-words.json": 0,
-		"followed-tags.json": 0, "lists.json": 0, "push-devices.json": 0, "pushes.json": 0}`, get("manifest.json", "records").Raw)
+		"followed-tags.json": 0, "dismissed-suggestions.json": 0, "lists.json": 0, "push-devices.json": 0, "pushes.json": 0}`, get("manifest.json", "records").Raw)
 	for _, want := range []struct{ file, path, value string }{
 		{"profile.json", "handle", "owner"}, {"profile.json", "email", "owner@example.org"}, {"sessions.json", "0.id", sessionOf(owner)},
 		{"posts.json", "0.text", text}, {"posts.json", "0.visibility", "FOLLOWERS"}, {"posts.json", "0.replyToId", liked},

@@ -158,10 +158,11 @@ func TestSuggestionsSayWhy(t *testing.T) {
 	t.Parallel()
 	site := testrig.Start(t)
 	reader, friend, fan, nearby, popular := site.SignUp("reader"), site.SignUp("friend"), site.SignUp("fan"), site.SignUp("nearby"), site.SignUp("popular")
-	reader.Follow(friend)
 	friend.Follow(reader, nearby)
 	fan.Follow(reader, popular)
 	nearby.Follow(popular)
+	reader.Follow(friend)
+	site.Settle()
 
 	assert.JSONEq(t, `[
 		{"user": {"handle": "fan"}, "reason": "FOLLOWS_YOU"},

@@ -31,6 +31,7 @@ func TestAPrivateAccountApprovesItsFollowers(t *testing.T) {
 	author, friend, asker, stranger := site.SignUp("author"), site.SignUp("friend"), site.SignUp("asker"), site.SignUp("stranger")
 	friend.Follow(author)
 	author.Follow(friend)
+	site.Settle()
 	assert.False(t, stranger.Do(`{ user(handle: "author") { private } }`).Get("user.private").Bool())
 	setPrivacy(author, true)
 	author.Do(`mutation { updateProfile(input: {bio: "shy", private: null}) { user { id } } }`)

@@ -34,8 +34,8 @@ func setScene(t *testing.T) scene {
 	s.photo, s.avatar = upload(s.author), upload(s.author)
 	draft, privatePhoto := upload(s.author), upload(s.reader)
 	s.author.Do(updateProfile, vars{"input": vars{"avatarId": s.avatar}})
-	s.reader.Follow(s.author)
 	s.author.Follow(s.reader, s.other)
+	s.reader.Follow(s.author)
 	s.Settle()
 	s.cursor = s.reader.LiveCursor()
 

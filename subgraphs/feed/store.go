@@ -22,6 +22,7 @@ type Store interface {
 	ThreadStore
 	PollStore
 	RankingStore
+	TopicStore
 
 	// CreatePost adds the post and returns its ID, unless its author has used the idempotency key
 	// before: then it returns that post's ID. An empty key is none.

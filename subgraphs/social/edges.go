@@ -109,7 +109,7 @@ func (s *Service) change(ctx context.Context, viewer auth.Viewer, target id.ID, 
 		return nil, err
 	}
 	if target == viewer.UserID {
-		return nil, fault.Invalid("userId", "an account cannot follow, mute or block itself")
+		return nil, fault.Invalid("userId", "an account cannot follow, mute, block or dismiss itself")
 	}
 	if target == "" {
 		return nil, errNoAccount()

@@ -2,6 +2,7 @@ package social
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -54,6 +55,7 @@ func (s *Service) exportEdges(ctx context.Context, viewer auth.Viewer, w *archiv
 		{"requests.json", s.deps.Store.Requests},
 		{"sent-requests.json", s.deps.Store.SentRequests},
 		{"blocks.json", s.deps.Store.Blocked},
+		{"dismissed-suggestions.json", s.deps.Store.Dismissed},
 	} {
 		err := archive.List(w, file.name, archive.Pages(
 			func(request page.Request) (page.Page[*Account], error) {
@@ -109,7 +111,7 @@ func (s *Service) Erase(ctx context.Context, account id.ID, parting func(context
 		return false, err
 	}
 	if len(others) == 0 {
-		return false, s.deps.Store.EraseAccount(ctx, account)
+		return false, errors.Join(s.deps.Store.EraseAccount(ctx, account), s.unrank(ctx, account))
 	}
 	if err := parting(ctx, others); err != nil {
 		return false, err

@@ -48,10 +48,10 @@ func (s *Service) SentRequests(ctx context.Context, viewer auth.Viewer, request 
 	return s.own(ctx, viewer, request, s.deps.Store.SentRequests)
 }
 
-// Consumers returns the handlers that leave no request waiting on a public account. Whichever of going
+// requestConsumer leaves no request waiting on a public account. Whichever of going
 // public and asking commits last has its event handled after both.
-func (s *Service) Consumers() []events.Consumer {
-	return []events.Consumer{{Name: "social.requests", Concurrency: 8, Handlers: []events.Handler{
+func (s *Service) requestConsumer() events.Consumer {
+	return events.Consumer{Name: "social.requests", Concurrency: 8, Handlers: []events.Handler{
 		events.On(func(ctx context.Context, event events.Event, user events.UserChanged) error {
 			if event.Version == 1 {
 				return nil // Nobody has asked to follow a new account.
@@ -64,7 +64,7 @@ func (s *Service) Consumers() []events.Consumer {
 			}
 			return s.acceptIfPublic(ctx, request.FolloweeID)
 		}),
-	}}}
+	}}
 }
 
 // acceptIfPublic looks at the profile after reading each batch, so it stops if the account turns private again.

@@ -4,9 +4,11 @@ package social
 
 import (
 	"context"
+	"runtime"
 	"time"
 
 	"tidings/internal/auth"
+	"tidings/internal/events"
 	"tidings/internal/id"
 	"tidings/internal/relation"
 )
@@ -27,6 +29,16 @@ type Directory interface {
 	Resolve(ctx context.Context, handles []string) (map[string]id.ID, error)
 	// Handles returns the accounts' handles.
 	Handles(ctx context.Context, accounts []id.ID) (map[id.ID]string, error)
+	// Scan returns the IDs of accounts above after, in ascending order.
+	Scan(ctx context.Context, after id.ID, limit int) ([]id.ID, error)
+}
+
+// Topics is what this subgraph asks of the feed subgraph. A topic is a post, or a relation.TagChannel.
+type Topics interface {
+	// Of returns those that each account has lately answered, tagged or liked.
+	Of(ctx context.Context, accounts []id.ID) (map[id.ID][]id.ID, error)
+	// Participants returns some of the accounts that anyone can see to have a part in each.
+	Participants(ctx context.Context, topics []id.ID) (map[id.ID][]id.ID, error)
 }
 
 // Profiles tells what holds of accounts for every viewer: Absent and Private. It leaves out those that are neither.
@@ -37,6 +49,7 @@ type Deps struct {
 	Store     Store
 	Directory Directory
 	Profiles  Profiles
+	Topics    Topics
 	IDs       *id.Source
 	Now       func() time.Time
 	// Host is the site's own, as in the address sam@HOST.
@@ -46,10 +59,20 @@ type Deps struct {
 }
 
 // Service holds the rules of the graph.
-type Service struct{ deps Deps }
+type Service struct {
+	deps Deps
+	idle chan hand // What workers keep between the chunks of a round.
+}
 
 // New returns a Service.
-func New(deps Deps) *Service { return &Service{deps} }
+func New(deps Deps) *Service {
+	return &Service{deps, make(chan hand, max(1, runtime.GOMAXPROCS(0)/2))} // A round leaves half of the cores alone.
+}
+
+// Consumers returns this subgraph's handlers of events.
+func (s *Service) Consumers() []events.Consumer {
+	return []events.Consumer{s.requestConsumer(), s.refreshConsumer(), s.roundConsumer()}
+}
 
 // Relations implements relation.Reader. Every subgraph hides absent accounts by what it says.
 func (s *Service) Relations(ctx context.Context, viewer id.ID, others []id.ID) (map[id.ID]relation.Relation, error) {

@@ -23,6 +23,7 @@ type Store interface {
 	RequestStore
 	InterestStore
 	ListStore
+	SuggestionStore
 
 	// Follow takes the place of a request. It fails with ErrBlocked.
 	Follow(ctx context.Context, edge Edge, event events.Event) error

@@ -1,30 +1,27 @@
 package social
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"tidings/internal/auth"
 	"tidings/internal/id"
 	"tidings/internal/page"
 	"tidings/internal/relation"
+	"tidings/subgraphs/social/recommend"
 )
 
-// Suggestions look at this many of the latest edges in each list, so that their cost is bounded.
-const (
-	sampledFollowees = 50
-	sampledEdges     = 200
-)
+// newcomers is how many of the followers that came after a ranking go ahead of it.
+const newcomers = 3
 
 // Reason is why an account is suggested.
 type Reason string
 
-// The reasons that Suggest gives.
+// The reasons that Suggest gives. Of those that hold, it gives the first.
 const (
 	FollowsYou                Reason = "FOLLOWS_YOU"
 	FollowedByPeopleYouFollow Reason = "FOLLOWED_BY_PEOPLE_YOU_FOLLOW"
+	SimilarInterests          Reason = "SIMILAR_INTERESTS"
 	Popular                   Reason = "POPULAR"
 )
 
@@ -34,73 +31,103 @@ type Suggestion struct {
 	Reason Reason
 }
 
-// Suggest returns up to limit accounts: those that follow the viewer, then those that most of the
-// viewer's followees follow, then the most followed.
+// Suggest returns up to limit accounts: those that a worker has ranked for the viewer, then the viewer's followers,
+// then the most followed. A ranking may be hours old, so each account and its reason are checked now.
 func (s *Service) Suggest(ctx context.Context, viewer auth.Viewer, limit int) ([]*Suggestion, error) {
-	latest, err := s.FollowersOf(ctx, page.Query{Owner: viewer.UserID, Limit: sampledEdges})
+	popular, err := s.deps.Store.MostFollowed(ctx, recommend.PopularAccounts)
 	if err != nil {
 		return nil, err
 	}
-	followers := page.IDs(latest)
-	nearby, err := s.secondDegree(ctx, viewer.UserID)
+	picks, err := s.ownPicks(ctx, viewer.UserID)
 	if err != nil {
 		return nil, err
 	}
-	popular, err := s.deps.Store.MostFollowed(ctx, sampledEdges)
+	for _, account := range popular {
+		picks = append(picks, recommend.Pick{Account: account})
+	}
+	now, err := s.factsAbout(ctx, viewer.UserID, picks)
 	if err != nil {
 		return nil, err
 	}
-	strangers, err := s.accounts(ctx, viewer, id.Unique(slices.Concat(followers, nearby, popular)), func(r relation.Relation) bool {
-		return !r.Following && !r.Requested && !r.Muting && !r.Severed()
-	})
-	if err != nil {
-		return nil, err
-	}
-	delete(strangers, viewer.UserID)
-	suggestions := make([]*Suggestion, 0, limit)
-	offer := func(reason Reason, candidates []id.ID) {
-		for _, candidate := range candidates {
-			if account := strangers[candidate]; account != nil && len(suggestions) < limit {
-				suggestions = append(suggestions, &Suggestion{User: account, Reason: reason})
-				delete(strangers, candidate)
-			}
+	now.popular = id.Set(popular)
+	suggestions, offered := make([]*Suggestion, 0, limit), map[id.ID]bool{viewer.UserID: true}
+	for _, pick := range picks {
+		if reason := now.reason(pick); reason != "" && !offered[pick.Account] && len(suggestions) < limit {
+			offered[pick.Account] = true
+			suggestions = append(suggestions, &Suggestion{User: &Account{ID: pick.Account, Relation: now.relations[pick.Account]}, Reason: reason})
 		}
 	}
-	offer(FollowsYou, followers)
-	offer(FollowedByPeopleYouFollow, nearby)
-	offer(Popular, popular)
 	return suggestions, nil
 }
 
-// secondDegree ranks the accounts that the user's followees follow, by how many of them do. It reads only
-// lists that the user may see, since the user follows their owners.
-func (s *Service) secondDegree(ctx context.Context, user id.ID) ([]id.ID, error) {
-	own, err := s.deps.Store.Following(ctx, []page.Query{{Owner: user, Limit: maxFollowing}})
-	if err != nil || len(own[0]) == 0 {
-		return nil, err
+// ownPicks returns the user's ranking, with the user's followers around it.
+func (s *Service) ownPicks(ctx context.Context, user id.ID) (picks []recommend.Pick, _ error) {
+	if user == "" {
+		return nil, nil
 	}
-	sample := page.IDs(own[0][:min(len(own[0]), sampledFollowees)])
-	profiles, err := s.deps.Profiles(ctx, sample)
+	stored, err := s.deps.Store.Ranking(ctx, user)
 	if err != nil {
 		return nil, err
 	}
-	var queries []page.Query
-	for _, followee := range sample {
-		if !profiles[followee].Absent {
-			queries = append(queries, page.Query{Owner: followee, Limit: sampledEdges})
+	followers, err := s.FollowersOf(ctx, page.Query{Owner: user, Limit: page.MaxSize})
+	made, ranked := decodeRanking(stored.Body)
+	ahead := 0
+	for _, follower := range followers {
+		if picks = append(picks, recommend.Pick{Account: follower.ID}); follower.Position > made && ahead < newcomers {
+			ahead++
 		}
 	}
-	lists, err := s.deps.Store.Following(ctx, queries)
-	if err != nil {
-		return nil, err
+	return slices.Insert(picks, ahead, ranked...), err
+}
+
+// facts is how things stand between a viewer and some picks.
+type facts struct {
+	relations          map[id.ID]relation.Relation
+	dismissed, popular map[id.ID]bool
+	follows            map[Edge]bool
+}
+
+func (s *Service) factsAbout(ctx context.Context, viewer id.ID, picks []recommend.Pick) (f facts, err error) {
+	accounts := named(picks)
+	if f.relations, err = s.Relations(ctx, viewer, accounts); err != nil || viewer == "" {
+		return f, err
 	}
-	votes := map[id.ID]int{}
-	for _, entry := range slices.Concat(lists...) {
-		votes[entry.ID]++
+	if f.dismissed, err = s.deps.Store.Dismissals(ctx, viewer, accounts); err != nil {
+		return f, err
 	}
-	for _, followee := range own[0] {
-		delete(votes, followee.ID)
+	var edges []Edge
+	for _, pick := range picks {
+		if pick.Via != "" {
+			edges = append(edges, Edge{From: pick.Via, To: pick.Account})
+		}
 	}
-	ranked := slices.SortedFunc(maps.Keys(votes), func(a, b id.ID) int { return cmp.Or(votes[b]-votes[a], cmp.Compare(a, b)) })
-	return ranked[:min(len(ranked), sampledEdges)], nil
+	f.follows, err = s.deps.Store.Follows(ctx, edges)
+	return f, err
+}
+
+// reason returns none for a pick that is not to be offered.
+func (f facts) reason(pick recommend.Pick) Reason {
+	switch r, via := f.relations[pick.Account], f.relations[pick.Via]; {
+	case r.Following || r.Requested || r.Muting || r.Severed() || f.dismissed[pick.Account]:
+		return ""
+	case r.FollowedBy:
+		return FollowsYou
+	case via.Following && !via.Absent && f.follows[Edge{From: pick.Via, To: pick.Account}]:
+		return FollowedByPeopleYouFollow
+	case pick.Similar && !r.Private:
+		return SimilarInterests
+	case f.popular[pick.Account]:
+		return Popular
+	default:
+		return ""
+	}
+}
+
+// named returns every account that the picks name.
+func named(picks []recommend.Pick) []id.ID {
+	accounts := make([]id.ID, 0, 2*len(picks))
+	for _, pick := range picks {
+		accounts = append(accounts, pick.Account, pick.Via)
+	}
+	return id.Unique(accounts)
 }

@@ -9,7 +9,7 @@ import (
 
 const (
 	theAccount = "MATCH (a:Account {site: $site, id: $account}) USING INDEX SEEK a:Account(site, id) "
-	anyEdge    = "(a)-[:FOLLOWS|REQUESTS|BLOCKS|MUTES]-(b)"
+	anyEdge    = "(a)-[:FOLLOWS|REQUESTS|BLOCKS|MUTES|DISMISSES]-(b)"
 
 	eraseAccount = theAccount + `
 		SET a.lock = true REMOVE a.lock
@@ -38,7 +38,7 @@ func (s *Store) Sever(ctx context.Context, account id.ID, others []id.ID) error 
 		if err := lock(run, ends(edges...)); err != nil {
 			return err
 		}
-		for _, remove := range []string{removeFollows, removeRequests, removeBlocks, removeMutes} {
+		for _, remove := range []string{removeFollows, removeRequests, removeBlocks, removeMutes, removeDismissals} {
 			if _, err := run(remove, params{"edges": tuples(edges...)}); err != nil {
 				return err
 			}

@@ -36,6 +36,11 @@ func schema() []rule {
 		{"INDEX", "tidings_sent_requests", "FOR ()-[r:REQUESTS]-() ON (r.site, r.from, r.position, r.to)"},
 		{"INDEX", "tidings_mute", "FOR ()-[r:MUTES]-() ON (r.site, r.from, r.to)"},
 		{"INDEX", "tidings_muted", "FOR ()-[r:MUTES]-() ON (r.site, r.from, r.position, r.to)"},
+		{"INDEX", "tidings_dismissal", "FOR ()-[r:DISMISSES]-() ON (r.site, r.from, r.to)"},
+		{"INDEX", "tidings_dismissed", "FOR ()-[r:DISMISSES]-() ON (r.site, r.from, r.position, r.to)"},
+		{"CONSTRAINT", "tidings_ranking", "FOR (k:Ranking) REQUIRE (k.site, k.account) IS UNIQUE"},
+		{"CONSTRAINT", "tidings_round", "FOR (r:Round) REQUIRE r.site IS UNIQUE"},
+		{"INDEX", "tidings_chunk", "FOR (c:Chunk) ON (c.site, c.number)"},
 	}, listRules()...)
 }
 

@@ -12,6 +12,7 @@ import (
 	"tidings/internal/backend"
 	"tidings/internal/bus"
 	"tidings/internal/config"
+	"tidings/internal/id"
 )
 
 const (
@@ -59,6 +60,9 @@ func (s *Store) Drop(ctx context.Context) error {
 		"MATCH (n:Account {site: $site}) WHERE n.id IS NOT NULL",
 		"MATCH (n:List {site: $site}) WHERE n.id IS NOT NULL",
 		"MATCH (n:Member {site: $site}) WHERE n.account IS NOT NULL AND n.list IS NOT NULL",
+		"MATCH (n:Ranking {site: $site}) WHERE n.account IS NOT NULL",
+		"MATCH (n:Chunk {site: $site}) WHERE n.number IS NOT NULL",
+		"MATCH (n:Round {site: $site})",
 		"MATCH (n:Event {site: $site}) WHERE n.id IS NOT NULL",
 		"MATCH (n:Site {site: $site})",
 	} {
@@ -80,6 +84,14 @@ func (s *Store) query(ctx context.Context, cypher string, with params) ([]*neo4j
 	return s.client.query(ctx, callTimeout, cypher, with)
 }
 
+// bulk is query for a worker's large batch.
+func (s *Store) bulk(ctx context.Context, cypher string, with params) ([]*neo4j.Record, error) {
+	if err := s.begin(ctx); err != nil {
+		return nil, err
+	}
+	return s.client.query(ctx, bulkTimeout, cypher, with)
+}
+
 func (s *Store) transact(ctx context.Context, timeout time.Duration, work func(statement) error) error {
 	if err := s.begin(ctx); err != nil {
 		return err
@@ -98,4 +110,13 @@ func (s *Store) begin(ctx context.Context) error {
 func column[T bool | int64 | string | []any](row *neo4j.Record, index int) T {
 	value, _ := row.Values[index].(T)
 	return value
+}
+
+// byID returns what read makes of each row, by the ID in its first column.
+func byID[T any](rows []*neo4j.Record, read func(*neo4j.Record) T) map[id.ID]T {
+	found := make(map[id.ID]T, len(rows))
+	for _, row := range rows {
+		found[id.ID(column[string](row, 0))] = read(row)
+	}
+	return found
 }

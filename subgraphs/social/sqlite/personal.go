@@ -11,7 +11,8 @@ const neighbours = `
 	SELECT from_id FROM follows WHERE to_id = ?1 UNION ALL SELECT to_id FROM follows WHERE from_id = ?1
 	UNION ALL SELECT from_id FROM blocks WHERE to_id = ?1 UNION ALL SELECT to_id FROM blocks WHERE from_id = ?1
 	UNION ALL SELECT from_id FROM requests WHERE to_id = ?1 UNION ALL SELECT to_id FROM requests WHERE from_id = ?1
-	UNION ALL SELECT from_id FROM mutes WHERE to_id = ?1 UNION ALL SELECT to_id FROM mutes WHERE from_id = ?1`
+	UNION ALL SELECT from_id FROM mutes WHERE to_id = ?1 UNION ALL SELECT to_id FROM mutes WHERE from_id = ?1
+	UNION ALL SELECT from_id FROM dismissals WHERE to_id = ?1 UNION ALL SELECT to_id FROM dismissals WHERE from_id = ?1`
 
 // Neighbours implements social.PersonalStore.
 func (s *Store) Neighbours(ctx context.Context, account id.ID, limit int) ([]id.ID, error) {
@@ -23,7 +24,7 @@ func (s *Store) Neighbours(ctx context.Context, account id.ID, limit int) ([]id.
 func (s *Store) Sever(ctx context.Context, account id.ID, others []id.ID) error {
 	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {
 		for _, other := range others {
-			for _, remove := range []string{removeFollow, removeBlock, removeRequest, removeMute} {
+			for _, remove := range []string{removeFollow, removeBlock, removeRequest, removeMute, removeDismissal} {
 				if _, err := tx.Exec(remove, account, other); err != nil {
 					return err
 				}
