@@ -6,10 +6,12 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
+	"github.com/willabides/kongplete"
 
 	"tidings/internal/app"
 	"tidings/internal/config"
@@ -17,6 +19,7 @@ import (
 
 type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Serve the API."`
+	Doctor  doctorCommand  `cmd:"" help:"Check the settings, each store and FFmpeg, and say how to mend what fails."`
 	Gateway gatewayCommand `cmd:"" help:"Serve the gateway alone over any supergraph, with no stores and no login."`
 	Plan    planCommand    `cmd:"" help:"Print the fetches that would answer an operation, and its cost."`
 	Import  struct {
@@ -39,6 +42,10 @@ type commands struct {
 	Schema  struct {
 		Check schemaCheckCommand `cmd:"" help:"Name the published operations that a schema would break, and fail if there is one."`
 	} `cmd:"" help:"Prepare a change to the schema."`
+	Completion completionCommand `cmd:"" help:"Print the script with which a shell completes commands and flags."`
+	Version    versionCommand    `cmd:"" help:"Print the version."`
+
+	VersionFlag kong.VersionFlag `name:"version" hidden:""`
 }
 
 func main() {
@@ -47,19 +54,18 @@ func main() {
 	if len(os.Args) == 1 {
 		os.Args = append(os.Args, "--help")
 	}
-	command := kong.Parse(new(commands), config.Variables(), kong.PostBuild(shortenHelp), kong.BindTo(ctx, (*context.Context)(nil)),
-		kong.Name("tidings"), kong.Description("The backend of a social product, behind one GraphQL API."))
-	command.FatalIfErrorf(command.Run())
+	parser := newParser(kong.BindTo(ctx, (*context.Context)(nil)))
+	kongplete.Complete(parser) // If a shell is asking, this answers it and exits.
+	shortenHelp(parser.Model)
+	command, err := parser.Parse(os.Args[1:])
+	parser.FatalIfErrorf(err)
+	parser.FatalIfErrorf(command.Run())
 }
 
-// shortenHelp lists the grouped settings under serve alone. Other commands still take them.
-func shortenHelp(k *kong.Kong) error {
-	for _, command := range k.Model.Leaves(false) {
-		for _, flag := range command.Flags {
-			flag.Hidden = flag.Group != nil && command.Name != "serve"
-		}
-	}
-	return nil
+func newParser(more ...kong.Option) *kong.Kong {
+	return kong.Must(new(commands), slices.Concat(helpOptions(), more, []kong.Option{
+		kong.Name("tidings"), kong.Vars{"version": describeBuild()}, config.Variables(),
+	})...)
 }
 
 func options(level slog.Level) app.Options {

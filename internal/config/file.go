@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -12,20 +13,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
-
-// Variables is the option with which a command line also reads TIDINGS_* variables.
-// kong.DefaultEnvars would split names at digits, as in TIDINGS_NEO_4_J_URI.
-func Variables() kong.Option {
-	return kong.PostBuild(func(k *kong.Kong) error {
-		return kong.Visit(k.Model, func(node kong.Visitable, next kong.Next) error {
-			if flag, ok := node.(*kong.Flag); ok && flag.Name != "help" {
-				flag.Envs = []string{"TIDINGS_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))}
-				flag.Tag.Envs = flag.Envs
-			}
-			return next(nil)
-		})
-	})
-}
 
 // Parse returns the settings that `tidings serve` would have with these flags.
 func Parse(flags ...string) (Config, error) {
@@ -42,6 +29,9 @@ func Parse(flags ...string) (Config, error) {
 
 // BeforeResolve is kong's hook. It has the file supply each setting that no flag or variable gives.
 func (c *Config) BeforeResolve(ctx *kong.Context) error {
+	if err := CheckVariables(ctx.Model, os.Environ()); err != nil {
+		return err
+	}
 	flags := map[string]*kong.Flag{}
 	for _, flag := range ctx.Flags() {
 		flags[flag.Name] = flag
@@ -82,23 +72,50 @@ func readTOML(path string) (table map[string]any, err error) {
 }
 
 // flatten files a table's values under their flags' names.
-func flatten(table map[string]any, path []string, flags map[string]*kong.Flag, values map[string]any) error {
-	for key, value := range table {
-		path := append(slices.Clip(path), key)
-		name := strings.ToLower(strings.ReplaceAll(strings.Join(path, "-"), "_", "-"))
+func flatten(table map[string]any, path []string, flags map[string]*kong.Flag, values map[string]any) (err error) {
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		value, path := table[key], append(slices.Clip(path), key)
+		name := flagName(path...)
 		switch inner, isTable := value.(map[string]any); {
 		case flags[name] != nil && (!isTable || flags[name].IsMap()):
+			if values[name] != nil {
+				err = errors.Join(err, fmt.Errorf("%s is set twice", Key(flags[name])))
+			}
 			values[name] = value
 			if _, isList := value.([]any); !isList && !isTable {
 				values[name] = fmt.Sprint(value) // As a flag would have it, so that 90 is no duration here either.
 			}
 		case isTable:
-			if err := flatten(inner, path, flags, values); err != nil {
-				return err
-			}
+			err = errors.Join(err, flatten(inner, path, flags, values))
 		default:
-			return fmt.Errorf("there is no setting called %s", strings.Join(path, "."))
+			err = errors.Join(err, unknownKey(path, flags))
 		}
 	}
-	return nil
+	return err
+}
+
+func flagName(path ...string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.Join(path, "-"), "_", "-"))
+}
+
+// Key returns what a flag is called in the file, such as feed.push_limit for push_limit under [feed].
+func Key(flag *kong.Flag) string {
+	name := flag.Name
+	if table := strings.TrimSuffix(flag.Tag.Prefix, "-"); table != "" {
+		name = table + "." + strings.TrimPrefix(name, flag.Tag.Prefix)
+	}
+	return strings.ReplaceAll(name, "-", "_")
+}
+
+func unknownKey(path []string, flags map[string]*kong.Flag) error {
+	given := strings.Join(path, ".")
+	var keys []string
+	for _, flag := range flags {
+		keys = append(keys, Key(flag))
+	}
+	// A line that is added at the end of a file falls under its last table.
+	if flag := flags[flagName(path[len(path)-1])]; flag != nil && nearest(given, keys) == "" {
+		return fmt.Errorf("there is no setting called %s: move %s above the first [table]", given, path[len(path)-1])
+	}
+	return unknown(given, keys)
 }

@@ -44,12 +44,19 @@ replay_age = "2h"
 
 func TestABadSettingIsNamed(t *testing.T) {
 	for content, want := range map[string]string{
-		"[feed]\npush_limt = 5":       "feed.push_limt",
-		"demo = true\nlisten = :80":   "line 2",
-		"[feed]\nreplay_age = 90":     "--feed-replay-age",
-		"[feed]\ntimeline_length = 0": "--feed-timeline-length must be at least 1",
-		`public_url = "example.org"`:  "--public-url",
-		`roles = ["gatway"]`:          "gatway",
+		"[feed]\npush_limt = 5":                       "feed.push_limt: did you mean feed.push_limit?",
+		"[fead]\npush_limit = 5":                      "did you mean feed.push_limit?",
+		"[mongo]\nurl = 'x'":                          "did you mean mongo.uri?",
+		"lisen = ':80'\ndemmo = true":                 "did you mean demo?\nthere is no setting called lisen: did you mean listen?",
+		"[feed]\nlisten = ':80'":                      "move listen above the first [table]",
+		"push_limit = 5":                              "did you mean feed.push_limit?",
+		"colour = 'red'":                              "colour: tidings serve --help lists",
+		"feed_push_limit = 1\n[feed]\npush_limit = 2": "feed.push_limit is set twice",
+		"demo = true\nlisten = :80":                   "line 2",
+		"[feed]\nreplay_age = 90":                     "--feed-replay-age",
+		"[feed]\ntimeline_length = 0":                 "--feed-timeline-length must be at least 1",
+		`public_url = "example.org"`:                  "--public-url",
+		`roles = ["gatway"]`:                          "gatway",
 	} {
 		_, err := config.Parse("--config", file(t, content))
 		assert.ErrorContains(t, err, want, content)

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"log/slog"
 	"net/netip"
+	"os"
+
+	"github.com/alecthomas/kong"
 )
 
 // Router is every setting of a gateway that runs alone.
@@ -16,6 +19,11 @@ type Router struct {
 	LogLevel       slog.Level        `default:"info" help:"Least level to log: debug, info, warn or error."`
 	TLS            ServerTLS         `embed:""`
 	Routing        `embed:""`
+}
+
+// BeforeResolve is kong's hook.
+func (r *Router) BeforeResolve(ctx *kong.Context) error {
+	return CheckVariables(ctx.Model, os.Environ())
 }
 
 // Check refuses settings that cannot work, naming the flag.

@@ -52,6 +52,23 @@ func SMTP(settings config.SMTP) (Sender, error) {
 	}, nil
 }
 
+// Check connects to the server and signs in, and sends nothing.
+func Check(ctx context.Context, settings config.SMTP) error {
+	host, port, _ := net.SplitHostPort(settings.Address)
+	options, err := clientOptions(settings, host, port)
+	if err != nil {
+		return err
+	}
+	client, err := gomail.NewClient(host, options...)
+	if err != nil {
+		return err
+	}
+	if err := client.DialWithContext(ctx); err != nil {
+		return err
+	}
+	return client.Close()
+}
+
 func clientOptions(settings config.SMTP, host, port string) ([]gomail.Option, error) {
 	number, err := strconv.Atoi(port)
 	if err != nil {

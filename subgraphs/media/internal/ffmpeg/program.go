@@ -103,3 +103,6 @@ func (p *Program) TooOld(format string) error {
 	}
 	return fault.New(fault.BadUserInput, "this server's FFmpeg %d is too old for %s files: its operator needs to install %d or later", p.Major(), format, current)
 }
+
+// Path returns where it is.
+func (p *Program) Path() string { return p.ffmpeg }

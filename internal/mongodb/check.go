@@ -1,0 +1,34 @@
+package mongodb
+
+import (
+	"context"
+	"errors"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo"
+)
+
+// Check reports whether the server can hold the site. Unlike Ping, it sets nothing up.
+func (db *DB) Check(ctx context.Context) error {
+	var hello struct {
+		SetName string `bson:"setName"`
+		Msg     string `bson:"msg"`
+	}
+	if err := db.database.RunCommand(ctx, bson.M{"hello": 1}).Decode(&hello); err != nil {
+		return err
+	}
+	if hello.SetName == "" && hello.Msg != "isdbgrid" {
+		return errors.New("the server stands alone, and transactions need a replica set")
+	}
+	var stored struct {
+		Format int `bson:"format"`
+	}
+	err := db.database.Collection("schema").FindOne(ctx, bson.M{"_id": "tidings"}).Decode(&stored)
+	if errors.Is(err, mongo.ErrNoDocuments) {
+		return nil
+	}
+	if err == nil && stored.Format > format {
+		return errLaterFormat
+	}
+	return err
+}
