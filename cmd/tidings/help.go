@@ -36,8 +36,24 @@ func helpOptions() []kong.Option {
 	return []kong.Option{
 		kong.Description("The backend of a social product, behind one GraphQL API."),
 		kong.HelpOptions{Compact: true, NoExpandSubcommands: true, FlagsLast: true, WrapUpperBound: 120},
+		kong.ValueFormatter(describe),
 		kong.PostBuild(func(k *kong.Kong) error { explain(k.Model.Node); return nil }),
 	}
+}
+
+// describe adds a flag's variable to its help, and its default where a placeholder hides that.
+func describe(value *kong.Value) string {
+	help := value.Help
+	if value.Enum != "" {
+		help = strings.ReplaceAll(help, value.Enum, strings.ReplaceAll(value.Enum, ",", ", "))
+	}
+	if value.Default != "" && value.Tag.PlaceHolder != "" && !strings.Contains(help, "default") {
+		help += " Default: " + value.Default + "."
+	}
+	for _, variable := range value.Tag.Envs {
+		help += " [$" + variable + "]"
+	}
+	return help
 }
 
 // explain adds the longer help to a command and those under it.

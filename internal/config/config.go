@@ -37,7 +37,7 @@ type Config struct {
 	File              string            `name:"config" placeholder:"FILE" help:"TOML file of settings."`
 	Data              string            `default:"tidings-data" placeholder:"DIR" help:"Folder of the embedded stores and the secrets."`
 	SecretsFile       string            `placeholder:"FILE" help:"File of secrets, the same for every process of a site (default: secrets.json in the data folder, made on first use)."`
-	SecretsPassphrase string            `placeholder:"P" help:"Passphrase under which that file is encrypted with age. Prefer the variable, since others can see flags." group:"Serving"`
+	SecretsPassphrase string            `placeholder:"P" help:"Passphrase under which the secrets file is encrypted with age. Prefer the variable, since others can see flags." group:"Serving"`
 	Listen            string            `default:"127.0.0.1:7480" placeholder:"ADDR" help:"Address to serve on (default: ${default})." group:"Serving"`
 	PublicURL         string            `placeholder:"URL" help:"URL at which clients reach this site (default: the listen address)." group:"Serving"`
 	Roles             []Role            `default:"all" enum:"all,gateway,users,social,media,feed,search,notifications,worker" placeholder:"ROLE" help:"What this process does, of: ${enum}." group:"Serving"`
