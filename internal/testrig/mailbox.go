@@ -77,7 +77,9 @@ func (d *delivery) Logout() error            { return nil }
 
 func (d *delivery) Auth(string) (sasl.Server, error) {
 	return sasl.NewPlainServer(func(_, username, password string) error {
-		d.signedIn = username == "site" && password == Password
+		if d.signedIn = username == "site" && password == Password; !d.signedIn {
+			return smtp.ErrAuthFailed
+		}
 		return nil
 	}), nil
 }
