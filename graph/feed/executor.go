@@ -14,6 +14,7 @@ import (
 	"tidings/internal/id"
 	"tidings/internal/page"
 	"tidings/internal/scalar"
+	"tidings/internal/text"
 	"tidings/subgraphs/feed"
 	"time"
 
@@ -103,7 +104,7 @@ type PostResolver interface {
 	Media(ctx context.Context, obj *feed.Post) ([]*Media, error)
 
 	Mentions(ctx context.Context, obj *feed.Post) ([]*feed.Account, error)
-	Entities(ctx context.Context, obj *feed.Post, unit feed.OffsetUnit) ([]*feed.TextEntity, error)
+	Entities(ctx context.Context, obj *feed.Post, unit text.Unit) ([]*feed.TextEntity, error)
 	ReplyTo(ctx context.Context, obj *feed.Post) (*feed.Post, error)
 	Quote(ctx context.Context, obj *feed.Post) (*feed.Post, error)
 	Replies(ctx context.Context, obj *feed.Post, first *int, after *string) (*PostConnection, error)
@@ -810,7 +811,7 @@ enum TextEntityKind @goModel(model: "tidings/subgraphs/feed.EntityKind") {
 }
 
 "What an offset in a text counts."
-enum OffsetUnit @goModel(model: "tidings/subgraphs/feed.OffsetUnit") {
+enum OffsetUnit @goModel(model: "tidings/internal/text.Unit") {
   "UTF-16 code units, as in JavaScript, Kotlin, Java, Dart and Swift's ` + "`" + `NSRange` + "`" + `."
   UTF16
   "Bytes of UTF-8, as in Go and Rust."
@@ -1865,8 +1866,8 @@ func (ec *executionContext) field_Post_entities_args(ctx context.Context, rawArg
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "unit",
-		func(ctx context.Context, v any) (feed.OffsetUnit, error) {
-			return ec.unmarshalNOffsetUnit2tidingsᚋsubgraphsᚋfeedᚐOffsetUnit(ctx, v)
+		func(ctx context.Context, v any) (text.Unit, error) {
+			return ec.unmarshalNOffsetUnit2tidingsᚋinternalᚋtextᚐUnit(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -4841,7 +4842,7 @@ func (ec *executionContext) _Post_entities(ctx context.Context, field graphql.Co
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Post().Entities(ctx, obj, fc.Args["unit"].(feed.OffsetUnit))
+			return ec.Resolvers.Post().Entities(ctx, obj, fc.Args["unit"].(text.Unit))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*feed.TextEntity) graphql.Marshaler {
@@ -10771,13 +10772,13 @@ func (ec *executionContext) marshalNMediaFormat2tidingsᚋinternalᚋdeviceᚐFo
 	return res
 }
 
-func (ec *executionContext) unmarshalNOffsetUnit2tidingsᚋsubgraphsᚋfeedᚐOffsetUnit(ctx context.Context, v any) (feed.OffsetUnit, error) {
+func (ec *executionContext) unmarshalNOffsetUnit2tidingsᚋinternalᚋtextᚐUnit(ctx context.Context, v any) (text.Unit, error) {
 	tmp, err := graphql.UnmarshalString(v)
-	res := feed.OffsetUnit(tmp)
+	res := text.Unit(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNOffsetUnit2tidingsᚋsubgraphsᚋfeedᚐOffsetUnit(ctx context.Context, sel ast.SelectionSet, v feed.OffsetUnit) graphql.Marshaler {
+func (ec *executionContext) marshalNOffsetUnit2tidingsᚋinternalᚋtextᚐUnit(ctx context.Context, sel ast.SelectionSet, v text.Unit) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {

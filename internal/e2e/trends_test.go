@@ -63,11 +63,11 @@ func TestTrendsAndHashtagsCountOnlyWhatIsPublic(t *testing.T) {
 	site.Advance(5 * time.Minute)
 	shows(" |  | Tea 2 toast 1")
 
-	secret := word()
-	reader.Post("#t" + secret)
-	reader.Do(testrig.ToPost("like", author.Post("anew")))
+	leaver, secret := site.SignUp("leaver"), word()
+	leaver.Post("#t" + secret)
+	leaver.Do(testrig.ToPost("like", author.Post("anew")))
 	shows("t" + secret + " 1 | anew 1 | Tea 2 toast 1 t" + secret + " 1")
-	reader.Do(deleteAccount, vars{"password": testrig.Password})
-	awaitErasure(t, site, id.ID(reader.ID).Key(), secret)
-	shows(" |  | Tea 1")
+	leaver.Do(deleteAccount, vars{"password": testrig.Password})
+	awaitErasure(t, site, id.ID(leaver.ID).Key(), secret)
+	shows(" |  | Tea 2 toast 1")
 }

@@ -8,6 +8,7 @@ import (
 	"tidings/internal/id"
 	"tidings/internal/page"
 	"tidings/internal/scalar"
+	"tidings/internal/text"
 	"tidings/loaders"
 	"tidings/subgraphs/feed"
 )
@@ -65,7 +66,7 @@ func (r post) History(ctx context.Context, p *feed.Post) ([]*graph.PostVersion, 
 	return history, err
 }
 
-func (r post) Entities(ctx context.Context, p *feed.Post, unit feed.OffsetUnit) ([]*feed.TextEntity, error) {
+func (r post) Entities(ctx context.Context, p *feed.Post, unit text.Unit) ([]*feed.TextEntity, error) {
 	return ofPosts(ctx, p, unit, func(ctx context.Context, viewer auth.Viewer, posts []*feed.Post) (map[id.ID][]*feed.TextEntity, error) {
 		entities, err := r.service.Entities(ctx, viewer, posts, unit)
 		var accounts []*feed.Account

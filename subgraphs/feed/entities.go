@@ -3,8 +3,6 @@ package feed
 import (
 	"context"
 	"slices"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"tidings/internal/auth"
 	"tidings/internal/id"
@@ -22,30 +20,6 @@ const (
 	LinkEntity    EntityKind = "LINK"
 )
 
-// OffsetUnit is what an offset counts.
-type OffsetUnit string
-
-// The values of the OffsetUnit enum.
-const (
-	UTF8       OffsetUnit = "UTF8"
-	UTF16      OffsetUnit = "UTF16"
-	CodePoints OffsetUnit = "CODE_POINT"
-)
-
-func (u OffsetUnit) length(s string) (n int) {
-	switch u {
-	case UTF8:
-		return len(s)
-	case CodePoints:
-		return utf8.RuneCountInString(s)
-	default:
-		for _, r := range s {
-			n += utf16.RuneLen(r)
-		}
-		return n
-	}
-}
-
 // TextEntity is a hashtag, mention or link in a post's text.
 type TextEntity struct {
 	Kind       EntityKind
@@ -56,7 +30,7 @@ type TextEntity struct {
 
 // Entities returns those of each post, which the viewer may see. They are found as the text is read, so
 // none are stored. A mention is left out if it reached nobody, or an account that the viewer may not see.
-func (s *Service) Entities(ctx context.Context, viewer auth.Viewer, posts []*Post, unit OffsetUnit) (map[id.ID][]*TextEntity, error) {
+func (s *Service) Entities(ctx context.Context, viewer auth.Viewer, posts []*Post, unit text.Unit) (map[id.ID][]*TextEntity, error) {
 	parsed := make(map[id.ID][]markup.Entity, len(posts))
 	var handles []string
 	var mentioned []id.ID
@@ -90,14 +64,12 @@ func (s *Service) Entities(ctx context.Context, viewer auth.Viewer, posts []*Pos
 	return entities, nil
 }
 
-func measure(body string, parsed []markup.Entity, unit OffsetUnit) []*TextEntity {
+func measure(body string, parsed []markup.Entity, unit text.Unit) []*TextEntity {
 	kinds := map[markup.Kind]EntityKind{markup.Hashtag: HashtagEntity, markup.Mention: MentionEntity, markup.Link: LinkEntity}
 	entities := make([]*TextEntity, len(parsed))
-	read, offset := 0, 0
+	offset := unit.Ruler(body)
 	for i, e := range parsed {
-		start := offset + unit.length(body[read:e.Start])
-		read, offset = e.End, start+unit.length(body[e.Start:e.End])
-		entities[i] = &TextEntity{Kind: kinds[e.Kind], Start: start, End: offset, Value: e.Value}
+		entities[i] = &TextEntity{Kind: kinds[e.Kind], Start: offset(e.Start), End: offset(e.End), Value: e.Value}
 	}
 	return entities
 }

@@ -17,28 +17,32 @@ import (
 	"tidings/subgraphs/search/solr"
 )
 
-// Open returns an empty index whose reads show every write before them, so that a test can tell a
+// Refreshed is an index whose reads show every write before them, so that a test can tell a
 // document that was refused from one that is not yet visible.
-func Open(t testing.TB) search.Index {
+type Refreshed struct{ *solr.Index }
+
+// Open returns an empty index.
+func Open(t testing.TB) Refreshed {
 	t.Helper()
 	cfg := stacktest.Config(t)
 	index := contract.Must(solr.Open(cfg.Solr, cfg.Site, nil))(t)
 	t.Cleanup(func() { assert.NoError(t, errors.Join(index.Drop(context.WithoutCancel(t.Context())), index.Close())) })
 	require.NoError(t, index.Ping(t.Context()))
-	return refreshed{index}
+	return Refreshed{index}
 }
 
-type refreshed struct{ *solr.Index }
-
-func (x refreshed) FindPosts(ctx context.Context, query search.PostQuery) ([]id.ID, error) {
+// FindPosts implements search.Index.
+func (x Refreshed) FindPosts(ctx context.Context, query search.PostQuery) ([]id.ID, error) {
 	return fresh(ctx, x.Index, x.Index.FindPosts, query)
 }
 
-func (x refreshed) FindProfiles(ctx context.Context, query search.ProfileQuery) ([]page.Entry, error) {
+// FindProfiles implements search.Index.
+func (x Refreshed) FindProfiles(ctx context.Context, query search.ProfileQuery) ([]page.Entry, error) {
 	return fresh(ctx, x.Index, x.Index.FindProfiles, query)
 }
 
-func (x refreshed) Tally(ctx context.Context, query search.TallyQuery) ([]search.Tally, error) {
+// Tally implements search.Index.
+func (x Refreshed) Tally(ctx context.Context, query search.TallyQuery) ([]search.Tally, error) {
 	return fresh(ctx, x.Index, x.Index.Tally, query)
 }
 
