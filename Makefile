@@ -1,10 +1,13 @@
 SUBGRAPHS := users social media feed search notifications
-GENERATED := graph schema.graphqls gateway/testdata/supergraph.graphqls
+GENERATED := graph schema.graphqls docs/settings.md gateway/testdata/supergraph.graphqls
 LINTER_VERSION := v2.15.0
 LINTER := .tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
 NODE_MODULES := tools/node_modules/.package-lock.json
 EXAMPLE_MODULES := examples/pronouns/node_modules/.package-lock.json
 FFMPEG := .tools/ffmpeg/bin/ffmpeg
+DEPLOY_TOOLS := .tools/deploy/bin
+VERSION ?= $(shell git describe --tags --always --dirty)
+TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 TESTFLAGS ?=
 RACE ?= ./...
 FUZZTIME ?= 1m
@@ -16,7 +19,7 @@ SURFACES := $(shell cd internal/e2e && sed -n 's/^func \(Test[A-Za-z0-9]*\).*/\1
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 
-.PHONY: run build test test-race lint generate check-generated check-schema release-schema fuzz ffmpeg bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-faults test-cluster-quick test-cluster-input test-storm
+.PHONY: run build dist check-deploy test test-race lint generate check-generated check-schema release-schema fuzz ffmpeg bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-faults test-cluster-quick test-cluster-input test-storm
 
 run: build ## Serve a demo community on embedded stores.
 	@$(MAKE) --no-print-directory ffmpeg || echo "Carrying on without it: video, HEIC and AVIF need an FFmpeg on the PATH."
@@ -24,6 +27,12 @@ run: build ## Serve a demo community on embedded stores.
 
 build: ## Write bin/tidings.
 	CGO_ENABLED=0 go build $(TAGS) -o bin/tidings ./cmd/tidings
+
+dist: ## Write a release archive to dist/ for each of TARGETS, with checksums.
+	deploy/dist '$(VERSION)' $(TARGETS)
+
+check-deploy: $(DEPLOY_TOOLS) ## Validate the Dockerfile, Compose file, manifests and unit. Needs micromamba, Node and systemd.
+	deploy/check $(DEPLOY_TOOLS)
 
 test: ## Run the tests. Those that need more than Go skip, and say why.
 	go test $(TAGS) -timeout 20m $(TESTFLAGS) ./...
@@ -60,15 +69,16 @@ test-storm: stack-up ## Cut off 200 clients at random while 2,000 posts flow and
 lint: $(LINTER) node-tools ## Lint and type-check the Go, the scripts and the JavaScript. Needs ShellCheck.
 	go vet $(TAGS) ./...
 	$(LINTER) run
-	shellcheck -x .ci/run $(addprefix deploy/local/,stack cluster processes.sh servers/*.sh)
+	shellcheck -x .ci/run deploy/check deploy/dist deploy/compose/front.sh $(addprefix deploy/local/,stack cluster processes.sh servers/*.sh)
 	tools/node_modules/.bin/eslint --config tools/eslint.config.js tools examples
 	cd tools && npx tsc
 
-generate: $(NODE_MODULES) ## Rewrite graph/ and schema.graphqls from the subgraphs' SDL.
+generate: $(NODE_MODULES) ## Rewrite graph/ and schema.graphqls from the subgraphs' SDL, and docs/settings.md from the flags.
 	go build -o .tools/generate ./tools/generate
 	for name in $(SUBGRAPHS); do .tools/generate $$name || exit; done
 	node tools/compose.js $(SUBGRAPHS)
 	node tools/compose-shop.js
+	go run ./tools/settings >docs/settings.md
 
 check-generated: generate ## Fail if the committed generated files are out of date.
 	@git status --short -- $(GENERATED) | (! grep .) || (echo "Run make generate, and commit the result." && false)
@@ -97,6 +107,10 @@ $(FFMPEG):
 	@command -v micromamba >/dev/null || (echo "FFmpeg cannot be installed without micromamba." && false)
 	@echo "Installing FFmpeg in .tools/ffmpeg (about 700 MB)."
 	micromamba create --quiet --yes --prefix $(abspath .tools/ffmpeg) --override-channels --channel conda-forge ffmpeg=9
+
+$(DEPLOY_TOOLS):
+	micromamba create --quiet --yes --prefix $(abspath $(@D)) --override-channels --channel conda-forge \
+		kustomize=5.8 docker-compose=5 kubernetes-server=1.34 kubernetes-client=1.34 etcd openssl=3
 
 $(LINTER):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
