@@ -90,7 +90,7 @@ func TestTheManualShowsTheSetUpsThatAreTested(t *testing.T) {
 	for _, name := range []string{"apollo", "urql", "relay", "relay-operations", "streams"} {
 		tested += projectFile(t, "tools/clients/"+name+".js")
 	}
-	blocks := codeBlocks(t, "docs/clients.md", "js")
+	blocks := codeBlocks(t, "docs/client-libraries.md", "js")
 	require.NotEmpty(t, blocks)
 	for _, block := range blocks {
 		for paragraph := range strings.SplitSeq(block, "\n\n") {
