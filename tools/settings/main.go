@@ -28,7 +28,7 @@ Every command that uses the stores takes them all. [tidings doctor](running.md#c
 A duration has a unit, as in '90s', '15m' or '48h'. Paths are relative to the working folder.
 
 An unknown flag, key or 'TIDINGS_*' variable is an error, which suggests the nearest name. The exceptions are the variables
-of the project's tests, and those that Kubernetes sets for a service whose name starts with 'tidings'.
+that the tests read, and those that Kubernetes sets for a service whose name starts with 'tidings'.
 `
 
 func main() {
