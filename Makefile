@@ -15,7 +15,7 @@ FUZZTIME ?= 1m
 FAULTS := Storm|Kill9|ResumesInAnother|ResumesOnAnother|TestWithout(Solr|ActiveMQ|Redis|Neo4j|S3|MongoDB)
 # The scenarios of protocols, clients and commands, in which the stores play no part of their own.
 SURFACES := $(shell cd internal/e2e && sed -n 's/^func \(Test[A-Za-z0-9]*\).*/\1/p' \
-	$(addsuffix _test.go,anonymous authorize caching clients drain gateway hints howto outside pages player scopes sse subgraphs transcoding video) | paste -sd '|' -)
+	$(addsuffix _test.go,anonymous authorize caching client client_demo client_offline clients drain gateway hints howto outside pages player scopes sse subgraphs transcoding video) | paste -sd '|' -)
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 
@@ -70,8 +70,8 @@ lint: $(LINTER) node-tools ## Lint and type-check the Go, the scripts and the Ja
 	go vet $(TAGS) ./...
 	$(LINTER) run
 	shellcheck -x .ci/run deploy/check deploy/dist deploy/compose/front.sh $(addprefix deploy/local/,stack cluster processes.sh servers/*.sh)
-	tools/node_modules/.bin/eslint --config tools/eslint.config.js tools examples
-	cd tools && npx tsc
+	tools/node_modules/.bin/eslint --config tools/eslint.config.js tools examples web
+	cd tools && npx tsc && npx tsc --project ../web
 
 generate: $(NODE_MODULES) ## Rewrite graph/ and schema.graphqls from the subgraphs' SDL, and docs/settings.md from the flags.
 	go build -o .tools/generate ./tools/generate

@@ -1,4 +1,8 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-export default [js.configs.recommended, { languageOptions: { globals: globals.node } }];
+export default [
+  js.configs.recommended,
+  { ignores: ["web/**"], languageOptions: { globals: globals.node } },
+  { files: ["web/**/*.js"], languageOptions: { globals: globals.browser } },
+];

@@ -45,6 +45,7 @@ func Route(ctx context.Context, cfg config.Router, options Options, listener net
 	mux.HandleFunc("GET /healthz", healthy)
 	mux.Handle("GET /readyz", readiness{log: options.Log})
 	mountGraphiQL(mux)
+	mux.Handle("GET /{$}", http.RedirectHandler("/graphiql", http.StatusFound))
 	_, _ = fmt.Fprintln(ready, "Tidings is serving at", url)
 	return serveHTTP(ctx, listener, withCORS(cfg.CORSOrigins, mux), drain, options.Log)
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -80,11 +81,11 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 	})
 	files := a.services.media.Handler()
 	mux.Handle("POST /media", a.admitted(limits.guard(a.needing(auth.UploadNeed(), files))))
-	mux.Handle("GET /media/", files)
+	mux.Handle("GET /media/", measurable(files))
 	a.mountOAuth(mux, limits)
 	a.mountPersonal(mux, limits)
 	mountGraphiQL(mux)
-	if err := a.mountUploads(mux, limits); err != nil {
+	if err := errors.Join(a.mountUploads(mux, limits), a.mountClient(mux)); err != nil {
 		drain()
 		return nil, nil, err
 	}
@@ -93,5 +94,4 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 
 func mountGraphiQL(mux *http.ServeMux) {
 	mux.Handle("GET /graphiql", playground.Handler("Tidings", "/graphql"))
-	mux.Handle("GET /{$}", http.RedirectHandler("/graphiql", http.StatusFound))
 }

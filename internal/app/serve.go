@@ -13,9 +13,7 @@ import (
 
 	"tidings/internal/config"
 	"tidings/internal/control"
-	"tidings/internal/demo"
 	"tidings/internal/events"
-	"tidings/internal/secrets"
 )
 
 const (
@@ -23,7 +21,6 @@ const (
 	idleTimeout     = 2 * time.Minute
 	drainTimeout    = 7 * time.Second
 	shutdownTimeout = 10 * time.Second
-	demoTimeout     = 30 * time.Second
 )
 
 // Serve runs the process's roles until ctx ends. It tells out when it is ready.
@@ -50,9 +47,11 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, out io.Writer) e
 	var guide string
 	// Of a site's several processes, the workers add the demo.
 	if a.config.Demo && (a.config.Has(config.Worker) || a.config.Stores.Embedded()) {
-		if guide, err = a.addDemo(ctx, out); err != nil {
+		var stop func()
+		if guide, stop, err = a.startDemo(ctx, out); err != nil {
 			return fmt.Errorf("add the demo community: %w", err)
 		}
+		defer stop()
 	}
 	_, _ = fmt.Fprintf(out, "Tidings is serving at %s\n%s", a.config.PublicURL, guide)
 	return serveHTTP(ctx, listener, withCORS(a.config.Routing.CORSOrigins, handler), drain, a.Log)
@@ -71,22 +70,6 @@ func (a *App) takeCommands(ctx context.Context) (stop func(), err error) {
 		cancel()
 		serving.Wait()
 	}, nil
-}
-
-// addDemo seeds the demo community, and returns its guide once the pictures are ready.
-func (a *App) addDemo(ctx context.Context, out io.Writer) (string, error) {
-	_, _ = fmt.Fprintln(out, "Preparing the demo community...")
-	s := a.services
-	community := demo.Community{Users: s.users, Social: s.social, Media: s.media, Feed: s.feed, Secret: a.secrets.Key(secrets.DemoPassword)}
-	if err := community.Seed(ctx); err != nil {
-		return "", err
-	}
-	if a.config.Has(config.Worker) {
-		patience, cancel := context.WithTimeout(ctx, demoTimeout)
-		defer cancel()
-		_ = a.Settle(patience, func(int) {}) // The site works without waiting for them.
-	}
-	return community.Guide(a.config.PublicURL), nil
 }
 
 // serveHTTP serves until ctx ends. Then it ends the streams, so that their clients reconnect, and

@@ -46,6 +46,7 @@ type Config struct {
 	TrustedProxies    []netip.Prefix    `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For gives a caller's address." group:"Serving"`
 	Anonymous         Access            `default:"open" enum:"open,persisted,closed" help:"What callers with no token may run, beside signing in: open (all that is public), persisted (first-party operations, by id) or closed (nothing)." group:"Serving"`
 	Demo              bool              `help:"Add a demo community, and print a login for it." group:"Serving"`
+	DemoInterval      time.Duration     `default:"12s" help:"Time between the posts that demo accounts keep making, or 0 for none." group:"Serving"`
 	NoRateLimits      bool              `name:"no-rate-limits" help:"Switch rate limits off, and the throttling of failed logins. Partners' quotas stay." group:"Serving"`
 	LogLevel          slog.Level        `default:"info" help:"Least level to log: debug, info, warn or error." group:"Serving"`
 
@@ -137,6 +138,7 @@ func (c Config) Check() error {
 		c.OAuth.check(),
 		c.Routing.Check(),
 		atLeast("roles", len(c.Roles), 1),
+		atLeast("demo-interval", c.DemoInterval, 0),
 		atLeast("rate-limit-anonymous", c.RateLimit.Anonymous, 1),
 		atLeast("rate-limit-account", c.RateLimit.Account, 1),
 		atLeast("rate-limit-streams", c.RateLimit.Streams, 1),

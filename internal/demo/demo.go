@@ -32,11 +32,7 @@ func Password(secret []byte) string { return "demo-" + hex.EncodeToString(secret
 
 // Seed adds the community, unless any of its handles was there already.
 func (c Community) Seed(ctx context.Context) error {
-	cast := accounts()
-	handles := make([]string, len(cast))
-	for i, a := range cast {
-		handles[i] = a.handle
-	}
+	cast, handles := accounts(), handles()
 	if taken, err := c.Users.Resolve(ctx, handles); err != nil || len(taken) > 0 {
 		return err
 	}
@@ -80,7 +76,7 @@ func (c Community) introduce(ctx context.Context, viewers map[string]auth.Viewer
 }
 
 func (c Community) publish(ctx context.Context, viewers map[string]auth.Viewer, p post, previous id.ID, seed uint64) (id.ID, error) {
-	draft := feed.Draft{Text: p.text, Visibility: cmp.Or(p.visibility, feed.Public)}
+	draft := feed.Draft{Text: p.text, Language: p.language, Visibility: cmp.Or(p.visibility, feed.Public), IdempotencyKey: p.key}
 	if p.photo {
 		photo, err := c.upload(ctx, viewers[p.by], landscape(seed, 1080, 720))
 		if err != nil {
@@ -95,7 +91,7 @@ func (c Community) publish(ctx context.Context, viewers map[string]auth.Viewer, 
 		draft.QuoteID = previous
 	}
 	published, err := c.Feed.Create(ctx, viewers[p.by], draft)
-	if err != nil {
+	if published == nil {
 		return "", err
 	}
 	for kind, handles := range map[feed.ReactionKind][]string{feed.Like: p.likers, feed.Repost: p.reposters} {
@@ -124,6 +120,7 @@ func (c Community) upload(ctx context.Context, viewer auth.Viewer, picture image
 // Guide returns what a newcomer needs to try the demo.
 func (c Community) Guide(url string) string {
 	return fmt.Sprintf(`
+Web client  %[1]s/
 GraphiQL    %[1]s/graphiql  (your browser loads it from the internet)
 Demo login  %[2]s / %[3]s
 
@@ -140,5 +137,5 @@ Demo login  %[2]s / %[3]s
    { homeFeed(first: 5) { edges { node { post { text author { handle } } } } } }
    subscription { homeFeedEvents { kind item { post { text author { handle } } } } }
 
-`, url, visitor, Password(c.Secret))
+`, url, Login, Password(c.Secret))
 }

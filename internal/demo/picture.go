@@ -9,7 +9,7 @@ import (
 
 const ridges = 5
 
-// landscape draws hills under a low sun. The same seed gives the same picture.
+// landscape draws wooded hills under a low sun. The woods make it weigh what a photo does. The same seed gives the same picture.
 func landscape(seed uint64, width, height int) image.Image {
 	random := rand.New(rand.NewPCG(seed, 1))
 	shade := func(low, spread int) uint8 { return uint8(low + random.IntN(spread)) }
@@ -29,6 +29,7 @@ func landscape(seed uint64, width, height int) image.Image {
 		for r := range crests {
 			n := float64(r + 1)
 			crests[r] = 0.42 + 0.09*n + 0.05*math.Sin(u*(9-n)+phase*n) + 0.015*math.Sin(u*(27-3*n)+phase/n)
+			crests[r] -= 0.004 * n * noise(u*900/(n+1), phase+n)
 		}
 		for y := range height {
 			v := float64(y) / float64(height)
@@ -36,12 +37,28 @@ func landscape(seed uint64, width, height int) image.Image {
 			pixel := blend(blend(zenith, horizon, v/0.55), color.RGBA{255, 245, 215, 255}, 0.0036/(dx*dx+dy*dy))
 			for r, crest := range crests {
 				// Blending over one pixel's height smooths the ridge's edge.
-				pixel = blend(pixel, slopes[r], (v-crest)*float64(height))
+				if cover, n := (v-crest)*float64(height), float64(r+1); cover > 0 {
+					trees := noise(u*aspect*700/(n+1), v*400/(n+1)) * noise(u*14+n, v*30)
+					pixel = blend(pixel, blend(slopes[r], horizon, 0.3*trees), cover)
+				}
 			}
 			picture.SetRGBA(x, y, pixel)
 		}
 	}
 	return picture
+}
+
+// noise wanders from 0 to 1, with a new random value at each whole x and y.
+func noise(x, y float64) float64 {
+	i, across := math.Modf(x)
+	j, down := math.Modf(y)
+	at := func(i, j float64) float64 {
+		var source rand.PCG
+		source.Seed(uint64(i), uint64(j))
+		return float64(source.Uint64()) / math.MaxUint64
+	}
+	mix := func(a, b, share float64) float64 { return a + (b-a)*share }
+	return mix(mix(at(i, j), at(i+1, j), across), mix(at(i, j+1), at(i+1, j+1), across), down)
 }
 
 func blend(from, to color.RGBA, share float64) color.RGBA {

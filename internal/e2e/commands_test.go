@@ -92,9 +92,9 @@ func TestOneServerAtATimeHasADataFolder(t *testing.T) {
 
 func TestTheDemoDoesWhatItsGuideSays(t *testing.T) {
 	t.Parallel()
-	serve := append([]string{"serve", "--demo"}, testrig.Stores(t)...)
+	serve := append([]string{"serve", "--demo", "--demo-interval=0"}, testrig.Stores(t)...)
 	server := binary(t).Spawn(t, serve...)
-	assert.Contains(t, string(server.Anonymous().Fetch(http.MethodGet, "/", nil).Body), "graphiql")
+	assert.Contains(t, string(server.Anonymous().Fetch(http.MethodGet, "/graphiql", nil).Body), "graphiql")
 	login, password, _ := strings.Cut(server.Printed("Demo login"), " / ")
 
 	body := strings.Trim(server.Printed(" -d "), "'")
