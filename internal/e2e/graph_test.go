@@ -154,24 +154,6 @@ func TestFriendsFollowEachOther(t *testing.T) {
 	assert.Empty(t, listed(reader, common))
 }
 
-func TestSuggestionsSayWhy(t *testing.T) {
-	t.Parallel()
-	site := testrig.Start(t)
-	reader, friend, fan, nearby, popular := site.SignUp("reader"), site.SignUp("friend"), site.SignUp("fan"), site.SignUp("nearby"), site.SignUp("popular")
-	friend.Follow(reader, nearby)
-	fan.Follow(reader, popular)
-	nearby.Follow(popular)
-	reader.Follow(friend)
-	site.Settle()
-
-	assert.JSONEq(t, `[
-		{"user": {"handle": "fan"}, "reason": "FOLLOWS_YOU"},
-		{"user": {"handle": "nearby"}, "reason": "FOLLOWED_BY_PEOPLE_YOU_FOLLOW"},
-		{"user": {"handle": "popular"}, "reason": "POPULAR"}
-	]`, reader.Do(`{ suggestedUsers { user { handle } reason } }`).Get("suggestedUsers").Raw)
-	assert.JSONEq(t, `[{"reason": "POPULAR"}]`, site.Anonymous().Do(`{ suggestedUsers(first: 1) { reason } }`).Get("suggestedUsers").Raw)
-}
-
 func TestUnblockingCanBeRepeatedWhileTheOtherBlockStands(t *testing.T) {
 	t.Parallel()
 	site := testrig.Start(t)

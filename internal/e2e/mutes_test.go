@@ -46,7 +46,7 @@ func TestMutesHoldUntilTheyLapseOrAreLifted(t *testing.T) {
 	seenByLoud := func() string {
 		return loud.Do(`{ user(handle: "reader") { followerCount ` + relationship + ` } mutedUsers { edges { cursor } } notifications { unreadCount } }`).Raw
 	}
-	const suggested = `{ suggestedUsers { user { handle } } }`
+	const suggestions = `{ suggestedUsers { user { handle } } }`
 	before := seenByLoud()
 
 	t.Log("a mute of reposts hides no notification")
@@ -54,7 +54,7 @@ func TestMutesHoldUntilTheyLapseOrAreLifted(t *testing.T) {
 	assert.JSONEq(t, `[{"node": {"handle": "loud"}, "until": null, "repostsOnly": true}]`, mutes())
 	assert.Equal(t, []string{"followsViewer", "viewerMutesReposts"}, standsTo(reader, loud))
 	assert.Equal(t, heard, inbox(reader))
-	assert.Contains(t, reader.Do(suggested).Raw, "loud")
+	assert.Contains(t, reader.Do(suggestions).Raw, "loud")
 
 	t.Log("a second mute replaces the first, and its account cannot tell")
 	reader.Do(muteAccount, vars{"id": loud.ID, "until": soon})
@@ -63,7 +63,7 @@ func TestMutesHoldUntilTheyLapseOrAreLifted(t *testing.T) {
 	assert.Equal(t, []string{"followsViewer", "viewerMutes"}, standsTo(reader, loud))
 	assert.Equal(t, []string{"LIKE other"}, inbox(reader))
 	assert.EqualValues(t, 1, reader.Do(`{ notifications { unreadCount } }`).Get("notifications.unreadCount").Int())
-	assert.NotContains(t, reader.Do(suggested).Raw, "loud")
+	assert.NotContains(t, reader.Do(suggestions).Raw, "loud")
 	assert.Equal(t, before, seenByLoud())
 
 	t.Log("tags and words are one in every spelling")

@@ -54,8 +54,8 @@ func TestAPrivateAccountApprovesItsFollowers(t *testing.T) {
 	for _, c := range []*testrig.Client{author, friend} {
 		assert.Equal(t, []string{friend.ID, friend.ID, friend.ID}, testrig.Strings(c.Do(lists).Get("@dig:id")))
 	}
-	const suggested = `{ suggestedUsers { user { handle } reason } }`
-	assert.JSONEq(t, `[{"user": {"handle": "friend"}, "reason": "POPULAR"}]`, asker.Do(suggested).Get("suggestedUsers").Raw)
+	const suggestions = `{ suggestedUsers { user { handle } reason } }`
+	assert.JSONEq(t, `[{"user": {"handle": "friend"}, "reason": "POPULAR"}]`, asker.Do(suggestions).Get("suggestedUsers").Raw)
 
 	t.Log("cancelling, rejecting and blocking each end it")
 	for _, end := range []struct {
@@ -84,7 +84,7 @@ func TestAPrivateAccountApprovesItsFollowers(t *testing.T) {
 	assert.Equal(t, []string{"FOLLOW asker", "FOLLOW friend"}, inbox(author))
 	assert.Equal(t, []string{"FOLLOW_ACCEPTED author"}, inbox(asker))
 	assert.Equal(t, []string{asker.ID, friend.ID}, listed(asker, authorsFollowers))
-	assert.Equal(t, "FOLLOWED_BY_PEOPLE_YOU_FOLLOW", asker.Do(suggested).Get("suggestedUsers.0.reason").Str)
+	assert.Equal(t, "FOLLOWED_BY_PEOPLE_YOU_FOLLOW", asker.Do(suggestions).Get("suggestedUsers.0.reason").Str)
 	for range 2 {
 		assert.Empty(t, toAccount(author, "removeFollower", asker))
 	}

@@ -42,17 +42,16 @@ func (s *Service) refreshConsumer() events.Consumer {
 	}}
 }
 
-// refresh leaves the work to a later change's event, if there is one. So a run of follows costs one ranking.
+// refresh does nothing if the stored ranking has seen the change. So the follows that wait in the queue share one ranking.
 func (s *Service) refresh(ctx context.Context, account id.ID, version int64) error {
-	versions, err := s.deps.Store.Versions(ctx, []id.ID{account})
-	if err != nil || versions[account] > version {
+	if stored, err := s.deps.Store.Ranking(ctx, account); err != nil || stored.Version >= version {
 		return err
 	}
 	ranker, err := s.newRanker(ctx)
 	if err != nil {
 		return err
 	}
-	return s.rank(ctx, ranker, []id.ID{account}, versions)
+	return s.rank(ctx, ranker, []id.ID{account})
 }
 
 func (s *Service) newRanker(ctx context.Context) (*recommend.Ranker, error) {
@@ -60,8 +59,12 @@ func (s *Service) newRanker(ctx context.Context) (*recommend.Ranker, error) {
 	return recommend.New(rankerSource{s.deps.Store, s.deps.Topics, s.deps.Profiles}, popular), err
 }
 
-// rank replaces the rankings of accounts whose versions have just been read.
-func (s *Service) rank(ctx context.Context, ranker *recommend.Ranker, accounts []id.ID, versions map[id.ID]int64) error {
+// rank replaces the accounts' rankings. It reads their versions before their edges, so none claims a change that it has not seen.
+func (s *Service) rank(ctx context.Context, ranker *recommend.Ranker, accounts []id.ID) error {
+	versions, err := s.deps.Store.Versions(ctx, accounts)
+	if err != nil {
+		return err
+	}
 	var drafts []draft
 	for batch := range slices.Chunk(accounts, rankBatch) {
 		made := s.deps.IDs.Key()
@@ -120,11 +123,11 @@ func (r rankerSource) Profiles(ctx context.Context, accounts []id.ID) (map[id.ID
 	return r.profiles(ctx, accounts)
 }
 
-func (r rankerSource) Sizes(ctx context.Context, accounts []id.ID) (map[id.ID]recommend.Size, error) {
+func (r rankerSource) FollowerCounts(ctx context.Context, accounts []id.ID) (map[id.ID]int, error) {
 	counts, err := r.Counts(ctx, accounts)
-	sizes := make(map[id.ID]recommend.Size, len(counts))
+	followers := make(map[id.ID]int, len(counts))
 	for account, c := range counts {
-		sizes[account] = recommend.Size(c)
+		followers[account] = c.Followers
 	}
-	return sizes, err
+	return followers, err
 }

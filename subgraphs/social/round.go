@@ -99,17 +99,13 @@ func (s *Service) rankChunk(ctx context.Context, _ events.Event, due events.Sugg
 	if err != nil {
 		return err
 	}
-	versions, err := s.deps.Store.Versions(ctx, accounts)
-	if err != nil {
-		return err
-	}
 	h := s.takeHand()
 	if h.round != due.Round {
 		if h.Ranker, err = s.newRanker(ctx); err != nil {
 			return err
 		}
 	}
-	if err := s.rank(ctx, h.Ranker, accounts, versions); err != nil {
+	if err := s.rank(ctx, h.Ranker, accounts); err != nil {
 		return err
 	}
 	select {

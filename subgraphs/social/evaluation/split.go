@@ -10,7 +10,6 @@ import (
 	"tidings/internal/edgelist"
 	"tidings/internal/id"
 	"tidings/internal/relation"
-	"tidings/subgraphs/social/recommend"
 )
 
 // split is a graph with some of its edges hidden. Nodes are numbered from 0, and each list ascends.
@@ -90,13 +89,12 @@ func (s *split) Followees(_ context.Context, accounts []id.ID, limit int) (map[i
 	return lists, nil
 }
 
-func (s *split) Sizes(_ context.Context, accounts []id.ID) (map[id.ID]recommend.Size, error) {
-	sizes := make(map[id.ID]recommend.Size, len(accounts))
+func (s *split) FollowerCounts(_ context.Context, accounts []id.ID) (map[id.ID]int, error) {
+	counts := make(map[id.ID]int, len(accounts))
 	for _, account := range accounts {
-		node := s.nodes[account]
-		sizes[account] = recommend.Size{Followers: len(s.followers[node]), Following: len(s.following[node])}
+		counts[account] = len(s.followers[s.nodes[account]])
 	}
-	return sizes, nil
+	return counts, nil
 }
 
 // Profiles finds none that is private or absent.

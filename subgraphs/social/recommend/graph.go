@@ -9,8 +9,8 @@ import (
 
 // These bound one read of the Source.
 const (
-	listBatch = 200
-	sizeBatch = 5000
+	listBatch  = 200
+	countBatch = 2000
 )
 
 // ref is a node's place in the graph.
@@ -18,12 +18,11 @@ type ref int32
 
 // node is an account or a topic.
 type node struct {
-	id   id.ID
-	size Size
-	// list is an account's latest followees, or a topic's participants.
-	list            []ref
-	private, absent bool
-	sized, opened   bool // Whether size has been read, and whether the rest has.
+	id               id.ID
+	list             []ref // An account's latest followees, or a topic's participants.
+	followers        int
+	private          bool
+	measured, opened bool // Whether followers has been read, and whether the rest has.
 }
 
 // graph is as much of the Source as has been read. Its nodes are numbered, so that a walk hashes nothing.
@@ -63,66 +62,61 @@ func (g *graph) claim(refs []ref, flag func(*node) *bool) (ids []id.ID) {
 	return ids
 }
 
-func opened(n *node) *bool { return &n.opened }
-func sized(n *node) *bool  { return &n.sized }
+func opened(n *node) *bool   { return &n.opened }
+func measured(n *node) *bool { return &n.measured }
 
-func (g *graph) setLists(lists map[id.ID][]id.ID) {
-	for owner, members := range lists {
-		list := g.refsOf(members)
-		g.nodes[g.refs[owner]].list = list
-		g.edges += len(list)
+// open reads the lists of accounts and topics.
+func (g *graph) open(ctx context.Context, refs []ref) error {
+	var accounts, topics []id.ID
+	for _, of := range g.claim(refs, opened) {
+		if of.Kind() == id.User {
+			accounts = append(accounts, of)
+		} else {
+			topics = append(topics, of)
+		}
 	}
+	if err := g.readLists(ctx, accounts, g.followees); err != nil {
+		return err
+	}
+	return g.readLists(ctx, topics, g.source.Participants)
 }
 
-// openAccounts reads the accounts' profiles and followees.
-func (g *graph) openAccounts(ctx context.Context, accounts []ref) error {
-	for batch := range slices.Chunk(g.claim(accounts, opened), listBatch) {
-		profiles, err := g.source.Profiles(ctx, batch)
+func (g *graph) readLists(ctx context.Context, owners []id.ID, read func(context.Context, []id.ID) (map[id.ID][]id.ID, error)) error {
+	for batch := range slices.Chunk(owners, listBatch) {
+		lists, err := read(ctx, batch)
 		if err != nil {
 			return err
 		}
-		for _, account := range batch {
-			n := &g.nodes[g.refs[account]]
-			n.private, n.absent = profiles[account].Private, profiles[account].Absent
+		for owner, members := range lists {
+			list := g.refsOf(members)
+			g.nodes[g.refs[owner]].list = list
+			g.edges += len(list)
 		}
-		lists, err := g.source.Followees(ctx, slices.DeleteFunc(batch, func(account id.ID) bool { return profiles[account].Absent }), listLength)
-		if err != nil {
-			return err
-		}
-		g.setLists(lists)
-	}
-	return nil
-}
-
-// openTopics reads the topics' participants.
-func (g *graph) openTopics(ctx context.Context, topics []ref) error {
-	for batch := range slices.Chunk(g.claim(topics, opened), listBatch) {
-		lists, err := g.source.Participants(ctx, batch)
-		if err != nil {
-			return err
-		}
-		g.setLists(lists)
 	}
 	return nil
 }
 
-// measure reads the sizes of the accounts, and of all those in their lists.
-func (g *graph) measure(ctx context.Context, accounts []ref) error {
-	wanted := g.claim(accounts, sized)
+// followees notes which of the accounts are private, and leaves out those that are absent.
+func (g *graph) followees(ctx context.Context, accounts []id.ID) (map[id.ID][]id.ID, error) {
+	profiles, err := g.source.Profiles(ctx, accounts)
+	if err != nil {
+		return nil, err
+	}
 	for _, account := range accounts {
-		wanted = append(wanted, g.claim(g.nodes[account].list, sized)...)
+		g.nodes[g.refs[account]].private = profiles[account].Private
 	}
-	return g.readSizes(ctx, wanted)
+	return g.source.Followees(ctx, slices.DeleteFunc(accounts, func(account id.ID) bool { return profiles[account].Absent }), listLength)
 }
 
-func (g *graph) readSizes(ctx context.Context, accounts []id.ID) error {
-	for batch := range slices.Chunk(accounts, sizeBatch) {
-		sizes, err := g.source.Sizes(ctx, batch)
+// measure reads how many followers the accounts have.
+func (g *graph) measure(ctx context.Context, accounts []ref) error {
+	for batch := range slices.Chunk(g.claim(accounts, measured), countBatch) {
+		counts, err := g.source.FollowerCounts(ctx, batch)
 		if err != nil {
 			return err
 		}
 		for _, account := range batch {
-			g.nodes[g.refs[account]].size = sizes[account]
+			g.nodes[g.refs[account]].followers = counts[account]
 		}
 	}
 	return nil

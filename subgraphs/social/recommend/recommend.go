@@ -4,7 +4,6 @@ package recommend
 
 import (
 	"context"
-	"slices"
 
 	"tidings/internal/id"
 	"tidings/internal/relation"
@@ -14,12 +13,14 @@ const (
 	// PopularAccounts is how many of the most followed accounts are offered to everyone.
 	PopularAccounts = 200
 	// SubjectFollowers is how many of an account's latest followers count.
-	SubjectFollowers = 200
+	SubjectFollowers = 50
 
 	// rankingLength is the most picks that an account gets.
-	rankingLength = 50
+	rankingLength = 30
 	// A walk starts from this many of an account's latest followees, and reads this many of the latest in each list.
-	walkedFollowees, listLength = 300, 500
+	walkedFollowees, listLength = 200, 500
+	// It weighs this many candidates besides the most followed, and reads the lists of this many of the best.
+	shortlistLength, leaderCount = 150, 10
 	// A Ranker forgets the graph once it holds more nodes or edges than this.
 	maxNodes, maxEdges = 250_000, 4_000_000
 )
@@ -28,15 +29,12 @@ const (
 type Source interface {
 	// Followees returns up to limit of the accounts that each one follows, latest first.
 	Followees(ctx context.Context, accounts []id.ID, limit int) (map[id.ID][]id.ID, error)
-	Sizes(ctx context.Context, accounts []id.ID) (map[id.ID]Size, error)
+	FollowerCounts(ctx context.Context, accounts []id.ID) (map[id.ID]int, error)
 	// Profiles tells which accounts are Private or Absent.
 	Profiles(ctx context.Context, accounts []id.ID) (map[id.ID]relation.Relation, error)
 	// Participants returns some of the accounts that anyone can see to have a part in each topic.
 	Participants(ctx context.Context, topics []id.ID) (map[id.ID][]id.ID, error)
 }
-
-// Size is the length of an account's lists.
-type Size struct{ Followers, Following int }
 
 // Subject is an account to rank for.
 type Subject struct {
@@ -53,12 +51,12 @@ type Pick struct {
 	Similar bool  // It has a part in one of the subject's topics.
 }
 
-// Ranker remembers what it has read, so one serves for many subjects, and only for as long as that may
-// be out of date. It is not for concurrent use.
+// Ranker remembers what it has read, so one serves for many subjects, for as long as that is recent
+// enough. It is not for concurrent use.
 type Ranker struct {
 	graph
 	popular []id.ID
-	tally   tally
+	places  places
 }
 
 // New returns a Ranker that is given the most followed accounts, most first.
@@ -66,48 +64,41 @@ func New(source Source, popular []id.ID) *Ranker {
 	return &Ranker{graph: newGraph(source), popular: popular}
 }
 
-// Rank returns each subject's picks, best first.
-func (r *Ranker) Rank(ctx context.Context, subjects []Subject) ([][]Pick, error) {
-	if len(r.nodes) > maxNodes || r.edges > maxEdges {
-		r.graph = newGraph(r.source)
+// Rank returns each subject's picks, best first. The subjects take each step together, and share its reads.
+func (r *Ranker) Rank(ctx context.Context, subjects []Subject) (_ [][]Pick, err error) {
+	defer func() {
+		// A failed read leaves nodes that are marked as read and are not.
+		if err != nil || len(r.nodes) > maxNodes || r.edges > maxEdges {
+			r.graph = newGraph(r.source)
+		}
+	}()
+	walks, popular := make([]*walk, len(subjects)), r.refsOf(r.popular)
+	for i, subject := range subjects {
+		walks[i] = r.start(subject, popular)
 	}
-	walks := make([]walk, len(subjects))
-	var accounts, topics []ref
-	for i, s := range subjects {
-		walks[i] = r.start(s)
-		accounts, topics = append(accounts, walks[i].followees...), append(topics, walks[i].topics...)
+	for _, step := range []struct {
+		needs func(*walk) []ref
+		read  func(context.Context, []ref) error
+		take  func(*walk)
+	}{
+		{(*walk).voters, r.open, (*walk).gather},
+		{(*walk).shortlist, r.measure, (*walk).weigh},
+		{(*walk).leaders, r.open, (*walk).extend},
+	} {
+		var needed []ref
+		for _, w := range walks {
+			needed = append(needed, step.needs(w)...)
+		}
+		if err := step.read(ctx, needed); err != nil {
+			return nil, err
+		}
+		for _, w := range walks {
+			step.take(w)
+		}
 	}
-	if err := r.read(ctx, accounts, topics); err != nil {
-		r.graph = newGraph(r.source) // It has marked nodes as read that are not.
-		return nil, err
-	}
-	picks := make([][]Pick, len(subjects))
+	picks := make([][]Pick, len(walks))
 	for i, w := range walks {
-		picks[i] = r.score(w)
+		picks[i] = w.picks()
 	}
 	return picks, nil
-}
-
-// walk is a subject's place in the graph.
-type walk struct {
-	followees, followers, topics []ref
-	barred                       []ref
-}
-
-func (r *Ranker) start(s Subject) walk {
-	followees := r.refsOf(s.Followees)
-	return walk{
-		followees: followees[:min(len(followees), walkedFollowees)], followers: r.refsOf(s.Followers), topics: r.refsOf(s.Topics),
-		barred: slices.Concat(followees, r.refsOf(s.Unwanted), []ref{r.ref(s.ID)}),
-	}
-}
-
-func (r *Ranker) read(ctx context.Context, accounts, topics []ref) error {
-	if err := r.openAccounts(ctx, accounts); err != nil {
-		return err
-	}
-	if err := r.openTopics(ctx, topics); err != nil {
-		return err
-	}
-	return r.measure(ctx, accounts)
 }

@@ -1,56 +1,41 @@
 package recommend
 
-import (
-	"cmp"
-	"slices"
+import "math"
+
+// The weights of a score. Those of the graph were tuned with the evaluation. An edge list says nothing
+// about topics, and the evaluation never hides a follow whose reverse it shows, so the last two are judgements.
+const (
+	votePower    = 1.1
+	overlapPower = 0.7
+	ownShare     = 0.3
+	leaderWeight = 0.6
+	fameWeight   = 0.02
+
+	topicWeight    = 0.5
+	followerWeight = 0.02
 )
 
-// mark is what a walk has found out about a node.
-type mark struct {
-	score   float64
-	via     ref
-	led     bool
-	similar bool
+// vote is what a list gives to each of the accounts in it that are new to the subject. A short one says more about each.
+func vote(newAccounts int) float64 { return math.Pow(float64(newAccounts+1), -votePower) }
+
+// evidence is what speaks for a candidate.
+type evidence struct {
+	common int     // How many of the subject's followees follow it.
+	votes  float64 // Theirs.
+	other  float64 // The votes of topics, and its following the subject.
 }
 
-type tally map[ref]mark
+// score scales the followees' votes by how far the two circles overlap: the common accounts as a share of the
+// candidate's followers and, less so, of the subject's followees.
+func (e evidence) score(followers, followees int) float64 {
+	if e.common == 0 {
+		return e.other
+	}
+	overlap := float64(e.common) * (1/float64(followers+1) + ownShare/float64(followees+1))
+	return e.votes*math.Pow(overlap, overlapPower) + e.other
+}
 
-// score has each followee and topic share one vote among the accounts in its list. A follower has a vote of its own.
-func (r *Ranker) score(w walk) []Pick {
-	r.tally = tally{}
-	for _, follower := range w.followers {
-		r.tally[follower] = mark{score: 1}
-	}
-	for _, followee := range w.followees {
-		for _, n := range r.nodes[followee].list {
-			m := r.tally[n]
-			m.score, m.via, m.led = m.score+1/float64(r.nodes[followee].size.Following+1), followee, true
-			r.tally[n] = m
-		}
-	}
-	for _, topic := range w.topics {
-		for _, n := range r.nodes[topic].list {
-			m := r.tally[n]
-			m.score, m.similar = m.score+1/float64(len(r.nodes[topic].list)+1), true
-			r.tally[n] = m
-		}
-	}
-	for _, n := range w.barred {
-		delete(r.tally, n)
-	}
-	var best []ref
-	for n := range r.tally {
-		best = append(best, n)
-	}
-	slices.SortFunc(best, func(a, b ref) int {
-		return cmp.Or(cmp.Compare(r.tally[b].score, r.tally[a].score), cmp.Compare(r.nodes[a].id, r.nodes[b].id))
-	})
-	picks := make([]Pick, min(len(best), rankingLength))
-	for i := range picks {
-		m := r.tally[best[i]]
-		if picks[i] = (Pick{Account: r.nodes[best[i]].id, Similar: m.similar}); m.led {
-			picks[i].Via = r.nodes[m.via].id
-		}
-	}
-	return picks
+// fame orders the candidates that little else speaks for.
+func fame(followers, most int) float64 {
+	return fameWeight * float64(followers) / float64(max(most, 1))
 }

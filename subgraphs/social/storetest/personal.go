@@ -25,11 +25,13 @@ func RunPersonal(t *testing.T, store Store) {
 	g.request(t, "asker", "gone")
 	require.NoError(t, g.mute(t, "gone", "muted", social.Mute{End: social.Never}, at(0, 1)))
 	require.NoError(t, g.mute(t, "muter", "gone", social.Mute{End: 1}, at(0, 1)))
+	g.dismiss(t, "gone", "dismissed")
+	g.dismiss(t, "dismisser", "gone")
 	for _, account := range []id.ID{"gone", "fan"} {
 		require.NoError(t, g.AddTerm(ctx, account, g.term(social.MutedWord, "word", social.Never), at(0, 1), g.event()))
 	}
 	eventstest.Drain(t, store)
-	others := []id.ID{"fan", "friend", "idol", "blocked", "blocker", "asked", "asker", "muted", "muter"}
+	others := []id.ID{"fan", "friend", "idol", "blocked", "blocker", "asked", "asker", "muted", "muter", "dismissed", "dismisser"}
 	_, before := g.followees(t, "fan")
 
 	require.ElementsMatch(t, others, contract.Must(g.Neighbours(ctx, "gone", 100))(t))
@@ -51,6 +53,7 @@ func RunPersonal(t *testing.T, store Store) {
 	_, own := g.followees(t, "gone")
 	assert.Zero(t, own)
 	assert.Empty(t, members(t, g.Muted, "muter"))
+	assert.Empty(t, members(t, g.Dismissed, "dismisser"))
 	assert.Empty(t, contract.Must(g.Terms(ctx, "gone", social.MutedWord, time.Now()))(t))
 	assert.Len(t, contract.Must(g.Terms(ctx, "fan", social.MutedWord, time.Now()))(t), 1)
 	assert.Empty(t, eventstest.Drain(t, store))
