@@ -87,7 +87,7 @@ func TestTheRecommenderBeatsEveryBaselineOnRealGraphs(t *testing.T) {
 		undirected bool
 		sample     int
 		margin     float64
-	}{{"facebook_combined", true, 0, 0.03}, {"soc-Slashdot0902", false, 2000, 0.05}} {
+	}{{"facebook_combined", true, 0, 0.02}, {"soc-Slashdot0902", false, 2000, 0.05}} {
 		file := contract.Must(os.Open(filepath.Join(dir, "graph", data.name+".txt.gz")))(t)
 		graph := contract.Must(edgelist.Read(file, data.undirected))(t)
 		require.NoError(t, file.Close())

@@ -12,7 +12,7 @@ const (
 	fameWeight   = 0.02
 
 	topicWeight    = 0.5
-	followerWeight = 0.02
+	followerWeight = 0.1
 )
 
 // vote is what a list gives to each of the accounts in it that are new to the subject. A short one says more about each.
