@@ -24,8 +24,9 @@ var errAbandoned = errors.New("the caller has left")
 // answers, and do not count against it.
 type guarded struct {
 	Subgraph
-	timeout time.Duration
-	breaker *gobreaker.CircuitBreaker[[]byte]
+	timeout  time.Duration
+	breaker  *gobreaker.CircuitBreaker[[]byte]
+	observer func(context.Context, string) (context.Context, func(error))
 }
 
 func guard(name string, subgraph Subgraph, config Config) *guarded {
@@ -37,10 +38,24 @@ func guard(name string, subgraph Subgraph, config Config) *guarded {
 		OnStateChange: func(name string, _, to gobreaker.State) {
 			config.Logger.Warn("circuit breaker changed", "subgraph", name, "state", to.String())
 		},
-	})}
+	}), config.Observer.Fetch}
 }
 
 func (g *guarded) Execute(ctx context.Context, r Request) ([]byte, error) {
+	if g.observer == nil {
+		return g.fetch(ctx, r)
+	}
+	ctx, done := g.observer(ctx, g.breaker.Name())
+	body, err := g.fetch(ctx, r)
+	if errors.Is(err, errAbandoned) {
+		done(nil)
+	} else {
+		done(err)
+	}
+	return body, err
+}
+
+func (g *guarded) fetch(ctx context.Context, r Request) ([]byte, error) {
 	body, err := g.breaker.Execute(func() ([]byte, error) {
 		timed, cancel := context.WithTimeout(ctx, g.timeout)
 		defer cancel()

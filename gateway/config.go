@@ -71,6 +71,8 @@ type Config struct {
 
 	// Logger gets the failures that clients are not shown. Nil is slog's default.
 	Logger *slog.Logger
+	// Observer is told of operations and fetches.
+	Observer Observer
 }
 
 // Usage describes an operation that is about to run.

@@ -62,7 +62,7 @@ func New(config Config) (*Gateway, error) {
 	g.server = transport.NewServer(transport.Config{
 		Resolve: g.documents.resolve, Prepare: g.prepare, Charge: g.charge,
 		Admit: config.Admit, Sustain: config.Sustain, Hold: config.Hold, Permit: config.Permit, Logger: config.Logger,
-		Frugal: config.Frugal, Timing: timing,
+		Frugal: config.Frugal, Refused: config.Observer.refused(), Timing: timing,
 	})
 	g.mqtt = mqtt.NewServer(mqtt.Config{Door: g.server.Door(), Sessions: config.Sessions, Logger: config.Logger, Init: timing.Init, Write: timing.Write})
 	return g, nil

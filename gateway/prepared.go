@@ -15,10 +15,12 @@ import (
 // prepared is a compiled operation with one request's variables.
 type prepared struct {
 	*compiled
-	executor  *execute.Executor
-	shareable func(context.Context) bool
-	variables *jsontree.Value
-	cost      int
+	executor   *execute.Executor
+	shareable  func(context.Context) bool
+	variables  *jsontree.Value
+	cost       int
+	documentID string
+	observer   func(context.Context, Usage) (context.Context, func(string))
 }
 
 func (g *Gateway) prepare(request Request) (transport.Operation, error) {
@@ -54,15 +56,22 @@ func (g *Gateway) bind(current *edition, op *parsed, variables *jsontree.Value) 
 		return nil, wire.Errorf(wire.LimitExceeded,
 			"The operation costs %d, and the limit is %d. Page sizes multiply: ask for smaller pages, or nest fewer lists.", cost, g.config.MaxCost)
 	}
-	return &prepared{c, current.executor, g.config.Shareable, variables, cost}, nil
+	return &prepared{
+		compiled: c, executor: current.executor, shareable: g.config.Shareable,
+		variables: variables, cost: cost, observer: g.config.Observer.Operation,
+	}, nil
 }
 
 func (g *Gateway) charge(ctx context.Context, op transport.Operation, document transport.Document, header http.Header) error {
-	if g.config.Charge == nil {
+	p, _ := op.(*prepared)
+	if p.documentID = document.ID; g.config.Charge == nil {
 		return nil
 	}
-	p, _ := op.(*prepared)
-	return g.config.Charge(ctx, Usage{Kind: string(p.kind), Name: p.name, DocumentID: document.ID, Fields: p.fields, Cost: p.cost}, header)
+	return g.config.Charge(ctx, p.usage(), header)
+}
+
+func (p *prepared) usage() Usage {
+	return Usage{Kind: string(p.kind), Name: p.name, DocumentID: p.documentID, Fields: p.fields, Cost: p.cost}
 }
 
 func (p *prepared) Kind() ast.Operation { return p.kind }
@@ -75,23 +84,42 @@ func (p *prepared) Writes() int {
 }
 
 func (p *prepared) Execute(ctx context.Context, dst []byte) []byte {
-	return p.executor.Execute(ctx, dst, p.plan, p.variables)
+	if p.observer == nil {
+		return p.executor.Execute(ctx, dst, p.plan, p.variables)
+	}
+	start := len(dst)
+	_ = p.observe(ctx, func(ctx context.Context, result *outcome) error {
+		dst = p.executor.Execute(ctx, dst, p.plan, p.variables)
+		result.read(dst[start:])
+		return nil
+	})
+	return dst
 }
 
 func (p *prepared) Subscribe(ctx context.Context, emit func(execute.Event) error) error {
-	return p.executor.Subscribe(ctx, p.plan, p.variables, emit)
+	return p.Resume(ctx, "", func(event execute.Event, _ string) error { return emit(event) })
 }
 
 func (p *prepared) Resumes() bool { return p.plan.Resumption != nil }
 
 func (p *prepared) Resume(ctx context.Context, after string, emit func(execute.Event, string) error) error {
-	return p.executor.Resume(ctx, p.plan, p.variables, after, emit)
+	if p.observer == nil {
+		return p.executor.Resume(ctx, p.plan, p.variables, after, emit)
+	}
+	return p.observe(ctx, func(ctx context.Context, _ *outcome) error {
+		return p.executor.Resume(ctx, p.plan, p.variables, after, emit)
+	})
 }
 
 func (p *prepared) Incremental() bool { return p.plan.Incremental() }
 
 func (p *prepared) ExecuteIncrementally(ctx context.Context, emit func(execute.Event) error) error {
-	return p.executor.ExecuteIncrementally(ctx, p.plan, p.variables, emit)
+	if p.observer == nil {
+		return p.executor.ExecuteIncrementally(ctx, p.plan, p.variables, emit)
+	}
+	return p.observe(ctx, func(ctx context.Context, result *outcome) error {
+		return p.executor.ExecuteIncrementally(ctx, p.plan, p.variables, func(event execute.Event) error { return emit(result.watch(event)) })
+	})
 }
 
 func (p *prepared) Caching(ctx context.Context) (control, vary string) {

@@ -20,5 +20,5 @@ func (c doctorCommand) Run(ctx context.Context) error {
 	if c.Timeout <= 0 {
 		return errors.New("--timeout must be above 0")
 	}
-	return doctor.Report(ctx, os.Stdout, app.Checks(c.Config, options(c.LogLevel)), c.Timeout, doctor.Secrets(c.Config))
+	return doctor.Report(ctx, os.Stdout, app.Checks(c.Config, options(c.Logs)), c.Timeout, doctor.Secrets(c.Config))
 }

@@ -15,6 +15,7 @@ import (
 
 	"tidings/internal/app"
 	"tidings/internal/config"
+	"tidings/internal/telemetry"
 )
 
 type commands struct {
@@ -68,11 +69,10 @@ func newParser(more ...kong.Option) *kong.Kong {
 	})...)
 }
 
-func options(level slog.Level) app.Options {
-	logger := func(least slog.Level) *slog.Logger {
-		return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: least}))
-	}
+func options(logs config.Logs) app.Options {
+	quiet := logs
+	quiet.LogLevel = max(logs.LogLevel, slog.LevelWarn)
 	// The OAuth library can be given no other logger, and below this level only lists its routes.
-	slog.SetDefault(logger(max(level, slog.LevelWarn)))
-	return app.Options{Log: logger(level), Out: os.Stdout, Now: time.Now}
+	slog.SetDefault(telemetry.NewLogger(os.Stderr, quiet))
+	return app.Options{Log: telemetry.NewLogger(os.Stderr, logs), Out: os.Stdout, Now: time.Now}
 }

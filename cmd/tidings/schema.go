@@ -21,7 +21,7 @@ func (c schemaCheckCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	summary, err := app.Do(ctx, c.Config, options(c.LogLevel), control.Task{Schema: &sdl}, func(control.Progress) {})
+	summary, err := app.Do(ctx, c.Config, options(c.Logs), control.Task{Schema: &sdl}, func(control.Progress) {})
 	if err != nil {
 		return err
 	}

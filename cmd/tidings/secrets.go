@@ -80,7 +80,7 @@ func (c secretsRetireCommand) Run(ctx context.Context) error {
 	}
 	secrets = secrets.Retire()
 	display := control.NewDisplay(os.Stderr)
-	_, err = app.Do(ctx, c.Config, options(c.LogLevel), control.Task{OnlyDataKey: &secrets.DataKeys()[0].ID}, display.Report)
+	_, err = app.Do(ctx, c.Config, options(c.Logs), control.Task{OnlyDataKey: &secrets.DataKeys()[0].ID}, display.Report)
 	if display.Close(); err == nil {
 		err = file.Save(secrets)
 	}

@@ -21,7 +21,7 @@ func (c serveCommand) Run(ctx context.Context) error {
 	}
 	defer listener.Close()
 	c.PublicURL = cmp.Or(c.PublicURL, url)
-	site, err := app.Open(ctx, c.Config, options(c.LogLevel))
+	site, err := app.Open(ctx, c.Config, options(c.Logs))
 	if err != nil {
 		return err
 	}
@@ -38,5 +38,5 @@ func (c gatewayCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer listener.Close()
-	return app.Route(ctx, c.Router, options(c.LogLevel), listener, url, os.Stdout)
+	return app.Route(ctx, c.Router, options(c.Logs), listener, url, os.Stdout)
 }

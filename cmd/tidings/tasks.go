@@ -62,7 +62,7 @@ func (c queueReplayCommand) Run(ctx context.Context) error {
 
 func do(ctx context.Context, cfg config.Config, task control.Task) error {
 	display := control.NewDisplay(os.Stderr)
-	summary, err := app.Do(ctx, cfg, options(cfg.LogLevel), task, display.Report)
+	summary, err := app.Do(ctx, cfg, options(cfg.Logs), task, display.Report)
 	display.Close()
 	if err == nil {
 		fmt.Println(summary)

@@ -16,7 +16,7 @@ func (s *Server) Door() Door { return Door{s} }
 
 // Open counts a connection until done is called. closing ends when the Server wants it gone.
 func (d Door) Open() (closing context.Context, done func(), refusal *Refusal) {
-	if refusal := d.server.startStream(); refusal != nil {
+	if refusal := d.server.startStream(doorStream); refusal != nil {
 		return nil, nil, refusal
 	}
 	closing, leave := context.WithCancel(context.Background())
@@ -24,7 +24,7 @@ func (d Door) Open() (closing context.Context, done func(), refusal *Refusal) {
 	return closing, func() {
 		stop()
 		leave()
-		d.server.endStream()
+		d.server.endStream(doorStream)
 	}, nil
 }
 

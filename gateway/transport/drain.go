@@ -16,11 +16,27 @@ const (
 	maxSpread       = 5 * time.Second
 )
 
+type streamKind int
+
+const (
+	socketStream streamKind = iota
+	eventsStream
+	doorStream
+	streamKinds
+)
+
+// Streams counts the open WebSockets, event streams, and connections that came in by the Door.
+func (s *Server) Streams() (sockets, events, doors int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.open[socketStream], s.open[eventsStream], s.open[doorStream]
+}
+
 // Close refuses new streams, ends the open ones over a few seconds at most, and waits for them.
 func (s *Server) Close() {
 	s.mu.Lock()
 	if s.closing.Err() == nil {
-		s.spread = min(time.Duration(s.open+1)*spreadPerStream, maxSpread)
+		s.spread = min(time.Duration(s.open[socketStream]+s.open[eventsStream]+s.open[doorStream]+1)*spreadPerStream, maxSpread)
 		s.shutDown()
 	}
 	s.mu.Unlock()
@@ -28,21 +44,21 @@ func (s *Server) Close() {
 }
 
 // startStream counts a stream, which must call endStream when it ends.
-func (s *Server) startStream() *Refusal {
+func (s *Server) startStream(kind streamKind) *Refusal {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closing.Err() != nil {
 		return &Refusal{Status: http.StatusServiceUnavailable, Code: wire.Unavailable, Message: "The server is shutting down.", RetryAfter: time.Second}
 	}
-	s.open++
+	s.open[kind]++
 	s.streams.Add(1)
 	return nil
 }
 
-func (s *Server) endStream() {
+func (s *Server) endStream(kind streamKind) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.open--
+	s.open[kind]--
 	s.streams.Done()
 }
 

@@ -52,12 +52,21 @@ type Document struct {
 func (s *Server) prepare(ctx context.Context, r request, header http.Header) (Operation, wire.Errors, *Refusal) {
 	op, err := s.vet(ctx, r, header)
 	if invalid, ok := errors.AsType[wire.Errors](err); ok {
+		s.refused(ctx, invalid)
 		return nil, invalid, nil
 	}
 	if err != nil {
-		return nil, nil, s.refusal(ctx, err)
+		refusal := s.refusal(ctx, err)
+		s.refused(ctx, refusal.errors())
+		return nil, nil, refusal
 	}
 	return op, nil, nil
+}
+
+func (s *Server) refused(ctx context.Context, errs wire.Errors) {
+	if s.config.Refused != nil {
+		s.config.Refused(ctx, errs)
+	}
 }
 
 func (s *Server) vet(ctx context.Context, r request, header http.Header) (Operation, error) {

@@ -20,7 +20,7 @@ const (
 	maxPooledBytes  = 256 << 10
 )
 
-// Config is what a Server needs. Resolve, Charge, Hold and Frugal may be nil.
+// Config is what a Server needs. Resolve, Charge, Hold, Frugal and Refused may be nil.
 type Config struct {
 	// The errors of Resolve and Prepare are shown to the client if they are wire.Errors.
 	Resolve func(context.Context, Document) (Document, error)
@@ -33,6 +33,7 @@ type Config struct {
 	Logger  *slog.Logger
 	Timing  Timing
 	Frugal  func(context.Context) bool
+	Refused func(context.Context, wire.Errors)
 }
 
 // Timing has the deadlines that rid the server of slow and vanished clients.
@@ -57,7 +58,7 @@ type Server struct {
 	closing  context.Context
 	shutDown context.CancelFunc
 	streams  sync.WaitGroup
-	open     int
+	open     [streamKinds]int
 	spread   time.Duration // over which streams end; set before closing is cancelled
 }
 

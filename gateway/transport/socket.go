@@ -35,11 +35,11 @@ type socket struct {
 }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
-	if refusal := s.startStream(); refusal != nil {
+	if refusal := s.startStream(socketStream); refusal != nil {
 		refuse(w, mediaJSON, refusal)
 		return
 	}
-	defer s.endStream()
+	defer s.endStream(socketStream)
 	// Any origin may connect: callers prove themselves by token, never by cookie.
 	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{
 		Subprotocols: []string{wire.Subprotocol}, InsecureSkipVerify: true,

@@ -30,7 +30,7 @@ func (s *Server) serveEvents(ctx context.Context, w http.ResponseWriter, r *http
 	// The id is repeated because a parser may start each connection without one,
 	// and would then forget its place at the first blank line.
 	opening := fmt.Appendf(nil, "retry: %d\n%s\n", (minRetry + jitter(2*minRetry)).Milliseconds(), idLine(after))
-	if refusal := s.startStream(); refusal != nil {
+	if refusal := s.startStream(eventsStream); refusal != nil {
 		if r.Method != http.MethodGet {
 			return refusal
 		}
@@ -38,7 +38,7 @@ func (s *Server) serveEvents(ctx context.Context, w http.ResponseWriter, r *http
 		respond(w, http.StatusOK, mediaEvents, opening)
 		return nil
 	}
-	defer s.endStream()
+	defer s.endStream(eventsStream)
 	ctx, cancel := context.WithCancel(s.config.Sustain(ctx))
 	defer s.onClose(ctx, cancel)()
 

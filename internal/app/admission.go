@@ -11,6 +11,7 @@ import (
 	"tidings/internal/auth"
 	"tidings/internal/device"
 	"tidings/internal/fault"
+	"tidings/internal/telemetry"
 	"tidings/internal/text"
 )
 
@@ -136,5 +137,6 @@ func forward(ctx context.Context) http.Header {
 		header.Set("User-Agent", text.Label(origin.Agent, maxAgent))
 	}
 	device.From(ctx).SetHeaders(header)
+	telemetry.Forward(ctx, header)
 	return header
 }

@@ -13,6 +13,7 @@ import (
 	"tidings/internal/events"
 	"tidings/internal/mail"
 	"tidings/internal/secrets"
+	"tidings/internal/telemetry"
 	"tidings/internal/vault"
 	"tidings/subgraphs/media"
 )
@@ -27,6 +28,8 @@ type Options struct {
 	OnStoreCall func(context.Context)
 	// WrapQueue, if set, stands between the relays and workers and their queue.
 	WrapQueue func(events.Queue) events.Queue
+
+	telemetry *telemetry.Telemetry // Nil unless the settings ask for metrics or traces.
 }
 
 // App is one process's view of a site.
@@ -56,6 +59,9 @@ func Open(ctx context.Context, cfg config.Config, options Options) (*App, error)
 }
 
 func (a *App) open(ctx context.Context) (err error) {
+	if err := a.monitor(a.config.Monitoring, a.config.Roles...); err != nil {
+		return err
+	}
 	if a.secrets, err = loadSecrets(a.config); err != nil {
 		return err
 	}
@@ -83,5 +89,5 @@ func (a *App) open(ctx context.Context) (err error) {
 	return err
 }
 
-// Close closes the stores.
-func (a *App) Close() error { return a.stores.close() }
+// Close closes the stores, and sends the last traces.
+func (a *App) Close() error { return errors.Join(a.stores.close(), a.telemetry.Close()) }

@@ -19,7 +19,9 @@ import (
 
 // linkDeliveries adds push and webhooks to the other services. It reads keys, and connects to nothing.
 func (a *App) linkDeliveries(ctx context.Context, s *services) error {
-	s.deliveries = delivery.New(delivery.Deps{Store: a.stores.deliveries, Vault: a.vault, Index: a.secrets.Key(secrets.LookUpIndex), Now: a.Now, Log: a.Log})
+	s.deliveries = delivery.New(delivery.Deps{
+		Store: a.stores.deliveries, Vault: a.vault, Index: a.secrets.Key(secrets.LookUpIndex), Now: a.Now, Log: a.Log, OnResult: a.countDeliveries(),
+	})
 	deps := push.Deps{Deliveries: s.deliveries, Inbox: s.notifications, Site: pushSite{s}, TTL: a.config.Push.TTL, Now: a.Now}
 	if err := a.openPushServices(context.WithoutCancel(ctx), &deps); err != nil {
 		return err

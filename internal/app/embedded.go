@@ -82,7 +82,7 @@ func (s *stores) openEmbedded(ctx context.Context, cfg config.Config, options Op
 		if file.backend != config.SQLite {
 			continue
 		}
-		db, err := sqlitedb.Open(ctx, filepath.Join(cfg.Data, file.name+".db"), sqlitedb.Options{OnCall: options.OnStoreCall})
+		db, err := sqlitedb.Open(ctx, filepath.Join(cfg.Data, file.name+".db"), sqlitedb.Options{Observer: options.observer(file.name + ".db")})
 		if err != nil {
 			return err
 		}

@@ -22,6 +22,15 @@ func Route(ctx context.Context, cfg config.Router, options Options, listener net
 	if err := cfg.Check(); err != nil {
 		return err
 	}
+	if err := options.monitor(cfg.Monitoring, config.Gateway); err != nil {
+		return err
+	}
+	defer options.telemetry.Close()
+	stopAdmin, err := options.serveAdmin(cfg.Monitoring.AdminListen, ready)
+	if err != nil {
+		return err
+	}
+	defer stopAdmin()
 	base := gateway.Config{Subgraphs: map[string]gateway.Subgraph{}, Forward: forward, Admit: admitAnyone(cfg), Logger: options.Log}
 	base.Frugal = func(ctx context.Context) bool { return device.From(ctx).Frugal() }
 	for name, url := range cfg.Subgraphs {
@@ -36,10 +45,11 @@ func Route(ctx context.Context, cfg config.Router, options Options, listener net
 			return nil
 		}
 	}
-	gw, drain, err := openGateway(cfg.Supergraph, cfg.Routing, base)
+	gw, drain, err := openGateway(cfg.Supergraph, cfg.Routing, options.observeGateway(base))
 	if err != nil {
 		return err
 	}
+	options.watchGateway(gw)
 	mux := http.NewServeMux()
 	mux.Handle("/graphql", gw)
 	mux.HandleFunc("GET /healthz", healthy)
@@ -47,7 +57,7 @@ func Route(ctx context.Context, cfg config.Router, options Options, listener net
 	mountGraphiQL(mux)
 	mux.Handle("GET /{$}", http.RedirectHandler("/graphiql", http.StatusFound))
 	_, _ = fmt.Fprintln(ready, "Tidings is serving at", url)
-	return serveHTTP(ctx, listener, withCORS(cfg.CORSOrigins, mux), drain, options.Log)
+	return serveHTTP(ctx, listener, withCORS(cfg.CORSOrigins, options.observeRequests(mux, true, cfg.TrustedProxies)), drain, options.Log)
 }
 
 func admitAnyone(cfg config.Router) func(context.Context, gateway.Caller) (context.Context, error) {

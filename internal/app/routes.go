@@ -66,14 +66,15 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 		}
 	}
 	limits := a.limits
-	gw, drain, err = openGateway(a.config.Supergraph, a.config.Routing, gateway.Config{
+	gw, drain, err = openGateway(a.config.Supergraph, a.config.Routing, a.observeGateway(gateway.Config{
 		Subgraphs: subgraphs, Logger: a.Log, Sessions: a.mqttSessions(),
 		Admit: a.admitToGateway, Hold: limits.hold, Sustain: a.sustain, Frugal: a.frugal, Permit: limits.permit, Forward: forward,
 		Approved: a.approved, ApprovedOnly: approvedOnly, Charge: a.charge, Shareable: shareable,
-	})
+	}))
 	if err != nil {
 		return nil, nil, err
 	}
+	a.watchGateway(gw)
 	mux.Handle("GET /mqtt", gw.MQTT())
 	mux.HandleFunc("/graphql", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Accept-CH", device.AcceptCH)

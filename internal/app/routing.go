@@ -18,6 +18,7 @@ import (
 	"tidings/gateway"
 	"tidings/graph"
 	"tidings/internal/config"
+	"tidings/internal/telemetry"
 )
 
 const (
@@ -105,7 +106,7 @@ func withCORS(origins []config.Origin, next http.Handler) http.Handler {
 		AllowedMethods: []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPatch, http.MethodDelete, http.MethodOptions},
 		AllowedHeaders: []string{"*"},
 		ExposedHeaders: []string{
-			"ETag", "RateLimit", "RateLimit-Policy", "Retry-After", "WWW-Authenticate",
+			"ETag", "RateLimit", "RateLimit-Policy", "Retry-After", "WWW-Authenticate", telemetry.RequestIDHeader,
 			"Location", "Tus-Extension", "Tus-Max-Size", "Tus-Resumable", "Tus-Version", "Upload-Expires", "Upload-Length", "Upload-Offset",
 		},
 		MaxAge: int(preflightLifetime.Seconds()),

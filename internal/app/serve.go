@@ -31,6 +31,12 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, out io.Writer) e
 	}
 	drain = sync.OnceFunc(drain)
 	defer drain() // In case serving never starts.
+	a.watchStores()
+	stopAdmin, err := a.serveAdmin(a.config.Monitoring.AdminListen, out)
+	if err != nil {
+		return err
+	}
+	defer stopAdmin()
 	var consumers []events.Consumer
 	if a.config.Has(config.Worker) {
 		consumers = a.consumers
@@ -54,7 +60,8 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, out io.Writer) e
 		defer stop()
 	}
 	_, _ = fmt.Fprintf(out, "Tidings is serving at %s\n%s", a.config.PublicURL, guide)
-	return serveHTTP(ctx, listener, withCORS(a.config.Routing.CORSOrigins, handler), drain, a.Log)
+	observed := a.observeRequests(handler, a.config.Has(config.Gateway), a.config.TrustedProxies)
+	return serveHTTP(ctx, listener, withCORS(a.config.Routing.CORSOrigins, observed), drain, a.Log)
 }
 
 // takeCommands runs the tasks of commands that find the data folder in use, until stop.

@@ -41,7 +41,7 @@ func (s *stores) connect(cfg config.Config, options Options) error {
 }
 
 func (s *stores) connectMongo(cfg config.Config, options Options) error {
-	db, err := mongodb.Open(cfg.Mongo, cfg.Site, options.OnStoreCall)
+	db, err := mongodb.Open(cfg.Mongo, cfg.Site, options.observer("mongo"))
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (s *stores) connectMongo(cfg config.Config, options Options) error {
 }
 
 func (s *stores) connectRedis(cfg config.Config, options Options) error {
-	db, err := redisdb.Open(cfg.Redis, cfg.Site, options.Log, options.OnStoreCall)
+	db, err := redisdb.Open(cfg.Redis, cfg.Site, options.Log, options.observer("redis"))
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (s *stores) connectRedis(cfg config.Config, options Options) error {
 }
 
 func (s *stores) connectNeo4j(cfg config.Config, options Options) error {
-	store, err := neo4j.Open(cfg.Neo4j, cfg.Site, options.OnStoreCall)
+	store, err := neo4j.Open(cfg.Neo4j, cfg.Site, options.observer("neo4j"))
 	if err == nil {
 		s.social = store
 		s.track("neo4j", store)
@@ -101,7 +101,7 @@ func (s *stores) connectS3(cfg config.Config, _ Options) error {
 }
 
 func (s *stores) connectSolr(cfg config.Config, options Options) error {
-	index, err := solr.Open(cfg.Solr, cfg.Site, options.OnStoreCall)
+	index, err := solr.Open(cfg.Solr, cfg.Site, options.observer("solr"))
 	if err == nil {
 		s.search = index
 		s.track("solr", index)
@@ -118,7 +118,9 @@ func (s *stores) connectActiveMQ(cfg config.Config, options Options, consumers [
 	if err != nil {
 		return fmt.Errorf("activemq: %w", err)
 	}
-	s.queue = queue
+	if s.queue = queue; options.telemetry != nil {
+		s.queue = options.telemetry.Queue("activemq", queue)
+	}
 	s.track("activemq", queue)
 	return nil
 }

@@ -74,6 +74,7 @@ func (s *stores) open(ctx context.Context, cfg config.Config, options Options) e
 	if err := s.connect(cfg, options); err != nil {
 		return err
 	}
+	s.observe(cfg, options.telemetry)
 	s.outboxes = map[string]events.Outbox{}
 	for name, store := range map[string]any{"users": s.users, "social": s.social, "media": s.media, "feed": s.feed, "notifications": s.notifications} {
 		s.outboxes[name] = store.(events.Outbox)

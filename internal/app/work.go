@@ -27,6 +27,7 @@ func (a *App) background(ctx context.Context, consumers []events.Consumer) (stop
 	if len(consumers) > 0 {
 		for _, consumer := range consumers {
 			w := events.Worker{Queue: a.stores.queue, Consumer: consumer.Then(a.services.personal.Notice), Retries: events.DefaultRetries(), Log: a.Log}
+			w.Observer = a.telemetry.Consumer(consumer.Name)
 			running.Go(func() { w.Run(ctx) })
 		}
 		running.Go(func() { a.sweep(ctx) })

@@ -1,5 +1,5 @@
-// Package backend owns what the clients of all the cluster's servers have in common: how an outage
-// is reported, and setting a schema up once the server is there.
+// Package backend owns what the clients of all the stores have in common: how a call is observed and
+// an outage reported, and setting a schema up once the server is there.
 package backend
 
 import (

@@ -36,6 +36,9 @@ type Entry struct {
 
 // Cache holds the copies of every Table.
 type Cache struct {
+	// OnRead, if it is set before use, is told how many of a reader's entities were in each layer, or in neither.
+	OnRead func(kind id.Kind, local, shared, missed int)
+
 	local  local
 	shared Shared
 	stop   func()

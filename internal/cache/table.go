@@ -27,8 +27,14 @@ type Table[T any] struct {
 // Get returns those of the entities that exist. Whatever their number, it makes at most one look-up
 // in the shared layer, one Load and one fill. Only Load can fail it.
 func (t Table[T]) Get(ctx context.Context, ids []id.ID) (map[id.ID]*T, error) {
-	if epoch := t.Cache.shared.Epoch(); epoch != "" && !bypassed(ctx) {
-		return t.read(ctx, epoch, ids)
+	if bypassed(ctx) {
+		return t.Load(ctx, ids)
+	}
+	if epoch := t.Cache.shared.Epoch(); epoch != "" {
+		return t.read(ctx, epoch, ids, t.Cache.OnRead)
+	}
+	if t.Cache.OnRead != nil {
+		t.Cache.OnRead(t.Kind, 0, 0, len(ids))
 	}
 	return t.Load(ctx, ids)
 }
@@ -37,7 +43,7 @@ func (t Table[T]) Get(ctx context.Context, ids []id.ID) (map[id.ID]*T, error) {
 // purge. The write stands whatever happens here, so there is no error.
 func (t Table[T]) Created(ctx context.Context, entity id.ID) {
 	if epoch := t.Cache.shared.Epoch(); epoch != "" {
-		_, _ = t.read(ctx, epoch, []id.ID{entity})
+		_, _ = t.read(ctx, epoch, []id.ID{entity}, nil)
 	}
 }
 
@@ -73,10 +79,15 @@ type batch[T any] struct {
 	misses map[string]*miss // By key.
 }
 
-func (t Table[T]) read(ctx context.Context, epoch string, ids []id.ID) (map[id.ID]*T, error) {
+func (t Table[T]) read(ctx context.Context, epoch string, ids []id.ID, tally func(id.Kind, int, int, int)) (map[id.ID]*T, error) {
 	b := batch[T]{Table: t, stamp: epoch + "." + strconv.Itoa(t.Format), found: make(map[id.ID]*T, len(ids)), misses: map[string]*miss{}}
-	if keys := b.fromLocal(ids); len(keys) > 0 {
+	keys := b.fromLocal(ids)
+	local := len(b.found)
+	if len(keys) > 0 {
 		b.fromShared(ctx, keys)
+	}
+	if tally != nil {
+		tally(t.Kind, local, len(b.found)-local, len(b.misses))
 	}
 	if len(b.misses) > 0 {
 		if err := b.fromStore(ctx); err != nil {

@@ -6,7 +6,6 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"log/slog"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -48,7 +47,10 @@ type Config struct {
 	Demo              bool              `help:"Add a demo community, and print a login for it." group:"Serving"`
 	DemoInterval      time.Duration     `default:"12s" help:"Time between the posts that demo accounts keep making, or 0 for none." group:"Serving"`
 	NoRateLimits      bool              `name:"no-rate-limits" help:"Switch rate limits off, and the throttling of failed logins. Partners' quotas stay." group:"Serving"`
-	LogLevel          slog.Level        `default:"info" help:"Least level to log: debug, info, warn or error." group:"Serving"`
+
+	Logs       `embed:"" group:"Monitoring"`
+	Monitoring Monitoring `embed:"" group:"Monitoring"`
+	Analytics  Analytics  `embed:"" prefix:"analytics-" group:"Monitoring"`
 
 	TLS     ServerTLS `embed:"" group:"Serving"`
 	Routing Routing   `embed:"" group:"Gateway"`
@@ -131,6 +133,8 @@ func (c Config) Check() error {
 	return cmp.Or(
 		urls,
 		c.checkStores(),
+		c.Monitoring.check(),
+		c.Analytics.check(),
 		c.SMTP.check(),
 		c.Push.check(),
 		c.Webhook.check("webhook"),

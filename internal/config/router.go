@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"log/slog"
 	"net/netip"
 	"os"
 
@@ -16,8 +15,9 @@ type Router struct {
 	Subgraphs      map[string]string `name:"subgraph" mapsep:"," placeholder:"NAME=URL" help:"Where to find a subgraph, instead of the supergraph's URL for it."`
 	RateLimit      int               `placeholder:"N" help:"Operations a minute for each address (default: no limit)."`
 	TrustedProxies []netip.Prefix    `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For gives a caller's address."`
-	LogLevel       slog.Level        `default:"info" help:"Least level to log: debug, info, warn or error."`
-	TLS            ServerTLS         `embed:""`
+	Logs           `embed:""`
+	Monitoring     Monitoring `embed:""`
+	TLS            ServerTLS  `embed:""`
 	Routing        `embed:""`
 }
 
@@ -28,7 +28,7 @@ func (r *Router) BeforeResolve(ctx *kong.Context) error {
 
 // Check refuses settings that cannot work, naming the flag.
 func (r Router) Check() error {
-	err := cmp.Or(r.Routing.Check(), atLeast("rate-limit", r.RateLimit, 0))
+	err := cmp.Or(r.Routing.Check(), r.Monitoring.check(), atLeast("rate-limit", r.RateLimit, 0))
 	for _, address := range r.Subgraphs {
 		err = cmp.Or(err, CheckURL("subgraph", address))
 	}

@@ -13,6 +13,8 @@ type Consumer struct {
 	Name        string // Stored with its messages: renaming it needs a migration.
 	Concurrency int
 	Handlers    []Handler
+	// Draining is set on one that has been switched off. It is sent nothing new, and handles what it has.
+	Draining bool
 }
 
 // Handler reacts to one type of event.

@@ -22,6 +22,8 @@ type Event struct {
 	// Version orders the events about one entity. The store sets it as it commits.
 	Version int64           `json:"version"`
 	Data    json.RawMessage `json:"data"`
+	// Trace is the W3C traceparent of the write, if that was traced. The outbox sets it as it commits.
+	Trace string `json:"trace,omitempty"`
 }
 
 // Payload is the body of an event. It holds IDs and flags, never users' text, so that a deletion

@@ -40,7 +40,7 @@ func relay(ctx context.Context, outbox Outbox, queue Queue, consumers []Consumer
 	var messages []Message
 	for _, event := range unsent {
 		for _, consumer := range consumers {
-			if _, wanted := consumer.handler(event); wanted {
+			if _, wanted := consumer.handler(event); wanted && !consumer.Draining {
 				messages = append(messages, Message{Consumer: consumer.Name, Event: event})
 			}
 		}

@@ -60,19 +60,25 @@ func Status(ctx context.Context, now time.Time, queue Queue, outboxes map[string
 	return strings.TrimSpace(strings.Join(parts, "\n")), nil
 }
 
+// OutboxLoad returns what waits in an outbox, under a name.
+func OutboxLoad(ctx context.Context, name string, outbox Outbox) (Load, error) {
+	depth, err := outbox.Depth(ctx)
+	if err != nil || depth == 0 {
+		return Load{Name: name}, err
+	}
+	oldest, err := outbox.Oldest(ctx)
+	return Load{Name: name, Depth: depth, Oldest: oldest.Time()}, err
+}
+
 func allLoads(ctx context.Context, queue Queue, outboxes map[string]Outbox) ([]Load, error) {
 	var loads []Load
 	for _, store := range slices.Sorted(maps.Keys(outboxes)) {
-		depth, err := outboxes[store].Depth(ctx)
+		load, err := OutboxLoad(ctx, "outbox "+store, outboxes[store])
 		if err != nil {
 			return nil, err
 		}
-		oldest, err := outboxes[store].Oldest(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if depth > 0 {
-			loads = append(loads, Load{Name: "outbox " + store, Depth: depth, Oldest: oldest.Time()})
+		if load.Depth > 0 {
+			loads = append(loads, load)
 		}
 	}
 	queued, err := queue.Loads(ctx)

@@ -26,12 +26,27 @@ func (r Retries) Delay(attempt int) time.Duration {
 	return delay - rand.N(delay/4+1) // Jitter, so that one outage's retries spread out.
 }
 
+// Outcome is what came of an attempt at handling an event.
+type Outcome string
+
+// The outcomes.
+const (
+	Handled     Outcome = "handled"
+	Retried     Outcome = "retried"
+	Buried      Outcome = "buried"
+	Interrupted Outcome = "interrupted" // The worker stopped.
+)
+
+// Observer is told of each attempt as it starts, and returns its context.
+type Observer func(context.Context, Event) (_ context.Context, done func(Outcome))
+
 // Worker runs one consumer.
 type Worker struct {
 	Queue    Queue
 	Consumer Consumer
 	Retries  Retries
 	Log      *slog.Logger
+	Observer Observer // May be nil.
 }
 
 // Run handles the consumer's messages until ctx ends. Those in hand then are delivered again later.
@@ -50,13 +65,18 @@ func (w Worker) Run(ctx context.Context) {
 			busy <- struct{}{}
 			handlers.Go(func() {
 				defer func() { <-busy }()
-				w.deliver(ctx, delivery)
+				if w.Observer == nil {
+					w.deliver(ctx, delivery)
+					return
+				}
+				ctx, done := w.Observer(ctx, delivery.Event())
+				done(w.deliver(ctx, delivery))
 			})
 		}
 	}
 }
 
-func (w Worker) deliver(ctx context.Context, delivery Delivery) {
+func (w Worker) deliver(ctx context.Context, delivery Delivery) (outcome Outcome) {
 	event, attempt := delivery.Event(), delivery.Attempt()
 	failure := errors.New("its handler was interrupted on the last attempt")
 	if attempt <= w.Retries.Attempts {
@@ -68,17 +88,18 @@ func (w Worker) deliver(ctx context.Context, delivery Delivery) {
 	var err error
 	switch {
 	case ctx.Err() != nil:
-		return
+		return Interrupted
 	case failure == nil:
-		err = delivery.Ack(ctx)
+		outcome, err = Handled, delivery.Ack(ctx)
 	case attempt < w.Retries.Attempts:
 		report(slog.LevelWarn, "event will be retried", failure)
-		err = delivery.Retry(ctx, w.Retries.Delay(attempt))
+		outcome, err = Retried, delivery.Retry(ctx, w.Retries.Delay(attempt))
 	default:
 		report(slog.LevelError, "event moved to the dead letters", failure)
-		err = delivery.Bury(ctx, failure.Error())
+		outcome, err = Buried, delivery.Bury(ctx, failure.Error())
 	}
 	if err != nil && ctx.Err() == nil {
 		report(slog.LevelWarn, "event could not be settled, and will be delivered again", err)
 	}
+	return outcome
 }

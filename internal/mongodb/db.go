@@ -13,7 +13,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"go.mongodb.org/mongo-driver/v2/event"
 	"go.mongodb.org/mongo-driver/v2/mongo"
 	"go.mongodb.org/mongo-driver/v2/mongo/options"
 	"go.mongodb.org/mongo-driver/v2/mongo/readconcern"
@@ -40,9 +39,9 @@ type DB struct {
 	setup atomic.Pointer[backend.Setup]
 }
 
-// Open returns the site's database without waiting for the server. onCall, which may be nil, is
+// Open returns the site's database without waiting for the server. The observer, which may be nil, is
 // told of each command that a caller causes, other than those that fetch more of a result.
-func Open(settings config.Mongo, site string, onCall func(context.Context)) (*DB, error) {
+func Open(settings config.Mongo, site string, observer backend.Observer) (*DB, error) {
 	if slices.Contains([]string{"admin", "config", "local"}, site) {
 		return nil, fmt.Errorf("MongoDB keeps the database %q for itself: give the site another name", site)
 	}
@@ -58,12 +57,8 @@ func Open(settings config.Mongo, site string, onCall func(context.Context)) (*DB
 	if secure != nil {
 		opts.SetTLSConfig(secure)
 	}
-	if onCall != nil {
-		opts.SetMonitor(&event.CommandMonitor{Started: func(ctx context.Context, command *event.CommandStartedEvent) {
-			if ctx.Value(inCall{}) != nil && command.CommandName != "getMore" {
-				onCall(ctx)
-			}
-		}})
+	if observer != nil {
+		opts.SetMonitor(monitor(observer))
 	}
 	client, err := mongo.Connect(opts)
 	if err != nil {

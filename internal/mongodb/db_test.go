@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.mongodb.org/mongo-driver/v2/bson"
 
+	"tidings/internal/backend"
 	"tidings/internal/config"
 	"tidings/internal/contract"
 	"tidings/internal/fault"
@@ -95,7 +96,7 @@ func TestOnlyACallersCommandsAreReported(t *testing.T) {
 	t.Parallel()
 	site := mongotest.New(t)
 	var calls atomic.Int64
-	db := contract.Must(mongodb.Open(site.Settings, site.Raw.Name(), func(context.Context) { calls.Add(1) }))(t)
+	db := contract.Must(mongodb.Open(site.Settings, site.Raw.Name(), backend.OnStart(func(context.Context) { calls.Add(1) })))(t)
 	notes := declare(db)
 	many := make([]note, 12_000) // More than one reply holds.
 	for i := range many {

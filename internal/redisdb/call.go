@@ -18,7 +18,7 @@ const callTimeout = 2 * time.Second
 // may touch only one key, and none may answer nil. Scripts go by EVAL, since a server that has lost
 // them would cost EVALSHA a second trip.
 func (db *DB) Pipeline(ctx context.Context, queue func(redis.Pipeliner)) error {
-	return db.call(ctx, func(ctx context.Context) error {
+	return db.call(ctx, "pipeline", func(ctx context.Context) error {
 		pipe := db.client.Pipeline()
 		queue(pipe)
 		_, err := pipe.Exec(ctx)
@@ -27,7 +27,7 @@ func (db *DB) Pipeline(ctx context.Context, queue func(redis.Pipeliner)) error {
 }
 
 // Ping checks that the channel is connected, and that every master answers.
-func (db *DB) Ping(ctx context.Context) error { return db.call(ctx, db.pingMasters) }
+func (db *DB) Ping(ctx context.Context) error { return db.call(ctx, "ping", db.pingMasters) }
 
 func (db *DB) pingMasters(ctx context.Context) error {
 	if cluster, ok := db.client.(*redis.ClusterClient); ok {
@@ -37,7 +37,7 @@ func (db *DB) pingMasters(ctx context.Context) error {
 }
 
 // call makes one round trip, unless the link is down. One that finds an outage takes the link down.
-func (db *DB) call(ctx context.Context, trip func(context.Context) error) error {
+func (db *DB) call(ctx context.Context, operation string, trip func(context.Context) error) error {
 	select {
 	case <-db.tried:
 	case <-ctx.Done():
@@ -49,13 +49,13 @@ func (db *DB) call(ctx context.Context, trip func(context.Context) error) error 
 	if cause := current.failure(); cause != nil {
 		return down(cause)
 	}
-	if db.onCall != nil {
-		db.onCall(ctx)
-	}
+	ended := db.observer.Start(ctx, operation, "")
 	// Detached, so that an impatient caller is not mistaken for an outage.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), callTimeout)
 	defer cancel()
-	switch err := trip(ctx); {
+	err := trip(ctx)
+	ended(err)
+	switch {
 	case err == nil:
 		return nil
 	case isOutage(err):

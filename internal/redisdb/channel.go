@@ -31,7 +31,7 @@ func (db *DB) Publish(ctx context.Context, subject Subject, items []string) erro
 	if len(items) == 0 {
 		return nil
 	}
-	err := db.call(context.WithoutCancel(ctx), func(ctx context.Context) error { return db.send(ctx, subject, items) })
+	err := db.call(context.WithoutCancel(ctx), "publish", func(ctx context.Context) error { return db.send(ctx, subject, items) })
 	if err != nil {
 		db.EndEpoch(err)
 	}

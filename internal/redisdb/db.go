@@ -14,16 +14,17 @@ import (
 	"github.com/redis/go-redis/v9/logging"
 	"github.com/redis/go-redis/v9/maintnotifications"
 
+	"tidings/internal/backend"
 	"tidings/internal/config"
 )
 
 // DB is one site's share of a Redis server or cluster.
 type DB struct {
-	client redis.UniversalClient
-	site   string
-	self   string // Tells this process's messages from the others'.
-	log    *slog.Logger
-	onCall func(context.Context)
+	client   redis.UniversalClient
+	site     string
+	self     string // Tells this process's messages from the others'.
+	log      *slog.Logger
+	observer backend.Observer
 
 	link      atomic.Pointer[link] // The latest, which may have ended.
 	listeners sync.Map             // Its keys are *listener.
@@ -32,15 +33,15 @@ type DB struct {
 	running   sync.WaitGroup
 }
 
-// Open returns at once, and connects in the background for as long as the DB is open. onCall, unless
+// Open returns at once, and connects in the background for as long as the DB is open. The observer, unless
 // it is nil, is told of each round trip that a caller causes.
-func Open(settings config.Redis, site string, log *slog.Logger, onCall func(context.Context)) (*DB, error) {
+func Open(settings config.Redis, site string, log *slog.Logger, observer backend.Observer) (*DB, error) {
 	client, err := NewClient(settings, site)
 	if err != nil {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	db := &DB{client: client, site: site, self: rand.Text(), log: log, onCall: onCall, tried: make(chan struct{}), stop: stop}
+	db := &DB{client: client, site: site, self: rand.Text(), log: log, observer: observer, tried: make(chan struct{}), stop: stop}
 	db.running.Go(func() { db.stayLinked(ctx) })
 	return db, nil
 }

@@ -27,6 +27,7 @@ const (
 	ExportURLs    Purpose = "export urls"
 	WebPush       Purpose = "web push"
 	Cursors       Purpose = "cursors"
+	Pseudonyms    Purpose = "analytics pseudonyms"
 	firstDataKey  Purpose = "data key 0"
 )
 

@@ -14,12 +14,14 @@ import (
 	"time"
 
 	_ "modernc.org/sqlite" // The driver.
+
+	"tidings/internal/backend"
 )
 
 // Options are the optional parts of a DB.
 type Options struct {
-	// OnCall is told of each read and each write, with its caller's context.
-	OnCall func(context.Context)
+	// Observer is told of each read and each write.
+	Observer backend.Observer
 }
 
 // DB is one SQLite file.
@@ -73,14 +75,9 @@ func (db *DB) Close() error {
 // Ping reports whether the file can be read.
 func (db *DB) Ping(ctx context.Context) error { return db.readers.PingContext(ctx) }
 
-func (db *DB) called(ctx context.Context) {
-	if db.options.OnCall != nil {
-		db.options.OnCall(ctx)
-	}
-}
+func (db *DB) observer() backend.Observer { return db.options.Observer }
 
 func (db *DB) query(ctx context.Context, text string, args []any) (*sql.Rows, error) {
-	db.called(ctx)
 	statement, ok := db.reads.Load(text)
 	if !ok {
 		prepared, err := db.readers.PrepareContext(ctx, text)

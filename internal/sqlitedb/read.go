@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 
+	"tidings/internal/backend"
 	"tidings/internal/page"
 )
 
@@ -12,6 +13,7 @@ import (
 // prepared, so values belong in arguments and never in the text.
 type Reader interface {
 	query(ctx context.Context, text string, args []any) (*sql.Rows, error)
+	observer() backend.Observer
 }
 
 // Columns tells where the columns of a row go, as pointers into the value that is being read.
@@ -21,13 +23,14 @@ type Columns[T any] func(*T) []any
 func Single[T any](value *T) []any { return []any{value} }
 
 // All returns every row of a query.
-func All[T any](ctx context.Context, r Reader, columns Columns[T], text string, args ...any) ([]T, error) {
+func All[T any](ctx context.Context, r Reader, columns Columns[T], text string, args ...any) (all []T, err error) {
+	ended := r.observer().Start(ctx, "read", text)
+	defer func() { ended(err) }()
 	rows, err := r.query(ctx, text, args)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var all []T
 	for rows.Next() {
 		var row T
 		if err := rows.Scan(columns(&row)...); err != nil {

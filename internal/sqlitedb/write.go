@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"runtime/debug"
 	"sync"
+
+	"tidings/internal/backend"
 )
 
 // maxGroup bounds how many writes share a commit, and so how long the first of them waits.
@@ -18,8 +20,9 @@ var errClosed = errors.New("the database is closed")
 // a commit, each in a savepoint so that it fails alone. change must do nothing slow, and must not
 // call Write. A write that has started is not cancelled: its caller learns the true outcome.
 func (db *DB) Write(ctx context.Context, change func(*Tx) error) error {
-	db.called(ctx)
-	job := &write{change: change, done: make(chan struct{})}
+	job := &write{ctx: ctx, change: change, done: make(chan struct{})}
+	ended := db.observer().Start(ctx, "write", "")
+	defer func() { ended(job.lost) }()
 	select {
 	case db.writer.jobs <- job:
 		<-job.done
@@ -46,7 +49,14 @@ type Tx struct {
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
 	committed  []func()
+	caller     context.Context
 }
+
+// Caller returns the context that Write was given, for its values.
+func (tx *Tx) Caller() context.Context { return tx.caller }
+
+// observer is nil, since a write is observed as a whole.
+func (tx *Tx) observer() backend.Observer { return nil }
 
 // Exec runs a statement, and returns the number of rows that it changed.
 func (tx *Tx) Exec(text string, args ...any) (int64, error) {
@@ -96,8 +106,10 @@ func (tx *Tx) prepare(text string) (*sql.Stmt, error) {
 }
 
 type write struct {
+	ctx    context.Context
 	change func(*Tx) error
 	err    error
+	lost   error // Why its group was not committed, which is the store's failure and not its own.
 	done   chan struct{}
 }
 
@@ -169,6 +181,7 @@ func (w *writer) apply(job *write) error {
 		return err
 	}
 	hooks := len(w.tx.committed)
+	w.tx.caller = job.ctx
 	if job.err = attempt(job.change, w.tx); job.err != nil {
 		w.tx.committed = w.tx.committed[:hooks]
 		if _, err := w.tx.Exec("ROLLBACK TO write"); err != nil {
@@ -196,11 +209,11 @@ func (w *writer) finish(group []*write, err error) {
 			notify()
 		}
 	}
-	w.tx.committed = nil
+	w.tx.committed, w.tx.caller = nil, nil
 	for _, job := range group {
 		if err != nil {
 			// Not wrapped: one write's refusal must not read as another's.
-			job.err = errors.New("commit: " + err.Error())
+			job.err, job.lost = errors.New("commit: "+err.Error()), err
 		}
 		close(job.done)
 	}

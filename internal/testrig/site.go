@@ -33,11 +33,12 @@ type Site struct {
 	// Flags name the site's stores, for running a command on them.
 	Flags []string
 
-	app   *app.App
-	stop  func()
-	tap   tap
-	ahead atomic.Int64 // Of the real clock.
-	calls sync.Map     // An *atomic.Int64 for each viewer.
+	app     *app.App
+	stop    func()
+	tap     tap
+	ahead   atomic.Int64 // Of the real clock.
+	printed *transcript
+	calls   sync.Map // An *atomic.Int64 for each viewer.
 }
 
 // Start returns an empty site without rate limits. The flags are those of `tidings serve`.
@@ -80,11 +81,13 @@ func (s *Site) start(ctx context.Context, address string, flags []string) {
 	require.NoError(s.t, err)
 
 	ctx, cancel := context.WithCancel(ctx)
+	printed := new(transcript)
 	var serving sync.WaitGroup
 	serving.Go(func() {
-		assert.NoError(s.t, errors.Join(site.Serve(ctx, listener, io.Discard), site.Close()))
+		assert.NoError(s.t, errors.Join(site.Serve(ctx, listener, printed), site.Close()))
 		_ = listener.Close()
 	})
+	s.printed = printed
 	s.app, s.URL, s.stop = site, url, func() {
 		s.transport.CloseIdleConnections()
 		cancel()

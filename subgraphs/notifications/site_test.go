@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidings/internal/auth"
+	"tidings/internal/backend"
 	"tidings/internal/bus"
 	"tidings/internal/contract"
 	"tidings/internal/device"
@@ -63,7 +64,7 @@ func (o *others) Device(context.Context, auth.Viewer) (device.Device, error) { r
 func newSite(t *testing.T) *site {
 	s := &site{t: t, ids: id.NewSource(time.Now), author: auth.Viewer{UserID: "author", SessionID: "phone"}}
 	s.hidden, s.relations = map[id.ID]bool{}, map[id.ID]relation.Relation{}
-	options := sqlitedb.Options{OnCall: func(context.Context) { s.calls.Add(1) }}
+	options := sqlitedb.Options{Observer: backend.OnStart(func(context.Context) { s.calls.Add(1) })}
 	db := contract.Must(sqlitedb.Open(t.Context(), filepath.Join(t.TempDir(), "test.db"), options))(t)
 	t.Cleanup(func() { require.NoError(t, db.Close()) })
 	s.Service = notifications.New(notifications.Deps{

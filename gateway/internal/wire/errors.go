@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -65,10 +66,26 @@ func (e Errors) Error() string {
 
 // Has reports whether any of the errors has the given extensions.code.
 func (e Errors) Has(code string) bool {
-	return slices.ContainsFunc(e, func(err Error) bool {
-		extensions, _ := jsontree.Parse(err.Extensions)
-		return extensions.Get("code").Text() == code
-	})
+	return slices.ContainsFunc(e, func(err Error) bool { return err.code() == code })
+}
+
+// Code sums the errors up in one extensions.code, in which a server's fault outranks a caller's.
+func (e Errors) Code() string {
+	switch {
+	case len(e) == 0:
+		return ""
+	case e.Has(Internal):
+		return Internal
+	case e.Has(Unavailable):
+		return Unavailable
+	default:
+		return cmp.Or(e[0].code(), "UNKNOWN")
+	}
+}
+
+func (e Error) code() string {
+	extensions, _ := jsontree.Parse(e.Extensions)
+	return extensions.Get("code").Text()
 }
 
 // AppendTo appends the errors as a JSON array.

@@ -61,6 +61,7 @@ func (o *Outbox) Commit(ctx context.Context, write func(context.Context) ([]even
 		}
 		letters = make([]letter, len(caused))
 		for i, event := range caused {
+			event.Trace = events.TraceOf(ctx)
 			stored, err := json.Marshal(event)
 			if err != nil {
 				return err

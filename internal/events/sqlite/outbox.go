@@ -28,6 +28,7 @@ func OpenOutbox(ctx context.Context, db *sqlitedb.DB) (*Outbox, error) {
 // Record adds an event to the write that causes it.
 func (o *Outbox) Record(tx *sqlitedb.Tx, event events.Event) error {
 	tx.OnCommit(o.committed.Ring)
+	event.Trace = events.TraceOf(tx.Caller())
 	_, err := tx.Exec("INSERT INTO outbox (id, event) VALUES (?, ?)", event.ID, sqlitedb.JSON(&event))
 	return err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
+	"tidings/internal/backend"
 	"tidings/internal/config"
 	"tidings/internal/redisdb"
 	"tidings/internal/stacktest"
@@ -60,11 +61,11 @@ func (s Site) Valved(t *testing.T) (Site, *stacktest.Valve) {
 
 // Open returns one process's connection, which may not be up yet.
 func (s Site) Open(t *testing.T) *redisdb.DB {
-	db, err := redisdb.Open(s.Settings, s.Name, slog.New(slog.DiscardHandler), func(ctx context.Context) {
+	db, err := redisdb.Open(s.Settings, s.Name, slog.New(slog.DiscardHandler), backend.OnStart(func(ctx context.Context) {
 		if trips, ok := ctx.Value(tripsKey{}).(*atomic.Int64); ok {
 			trips.Add(1)
 		}
-	})
+	}))
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, db.Close()) })
 	return db

@@ -43,7 +43,10 @@ func Withdraw(reason string) Outcome { return Outcome{State: Withdrawn, Reason: 
 func (s *Service) attempt(ctx context.Context, send Sender, d Delivery) error {
 	if !s.deps.Now().Before(d.ExpiresAt) {
 		d.State = Expired
-		_, err := s.deps.Store.Save(ctx, d)
+		saved, err := s.deps.Store.Save(ctx, d)
+		if saved {
+			s.report(d)
+		}
 		return err
 	}
 	d.Attempts++ // Now, so that one which a crash cuts short is counted.
@@ -75,8 +78,17 @@ func (s *Service) attempt(ctx context.Context, send Sender, d Delivery) error {
 	if d.Due = cmp.Or(outcome.Until, now.Add(wait)); d.State == Pending && !d.Due.Before(d.ExpiresAt) {
 		d.State = Expired
 	}
+	if d.State != Pending || outcome.Until.IsZero() { // One that is only put off has no result yet.
+		s.report(d)
+	}
 	_, err = s.deps.Store.Save(ctx, d) // It loses to an acknowledgement that came meanwhile.
 	return err
+}
+
+func (s *Service) report(d Delivery) {
+	if s.deps.OnResult != nil {
+		s.deps.OnResult(d.Channel, d.State)
+	}
 }
 
 func (s *Service) try(ctx context.Context, send Sender, d Delivery) (outcome Outcome, err error) {

@@ -87,6 +87,8 @@ type Deps struct {
 	Index vault.Signer
 	Now   func() time.Time
 	Log   *slog.Logger
+	// OnResult, unless it is nil, is told of the state in which each attempt, or an expiry, leaves a delivery.
+	OnResult func(Channel, State)
 }
 
 // Service holds the rules of endpoints and deliveries.

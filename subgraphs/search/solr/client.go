@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"path"
 	"sync/atomic"
 	"time"
 
@@ -33,11 +34,11 @@ var errRejected = errors.New("the request was rejected")
 
 // client sends requests to whichever node answers. Each can be repeated safely.
 type client struct {
-	http   *http.Client
-	nodes  []*url.URL
-	first  atomic.Int64 // The index of the node to try first.
-	login  config.Login
-	onCall func(context.Context)
+	http     *http.Client
+	nodes    []*url.URL
+	first    atomic.Int64 // The index of the node to try first.
+	login    config.Login
+	observer backend.Observer
 }
 
 type request struct {
@@ -69,7 +70,7 @@ type hit struct {
 	Handle string
 }
 
-func newClient(settings config.Solr, onCall func(context.Context)) (*client, error) {
+func newClient(settings config.Solr, observer backend.Observer) (*client, error) {
 	if len(settings.URLs) == 0 {
 		return nil, errors.New("--solr-urls needs at least one URL")
 	}
@@ -77,7 +78,7 @@ func newClient(settings config.Solr, onCall func(context.Context)) (*client, err
 	if err != nil {
 		return nil, err
 	}
-	c := &client{login: settings.Login, onCall: onCall, http: &http.Client{Transport: &http.Transport{
+	c := &client{login: settings.Login, observer: observer, http: &http.Client{Transport: &http.Transport{
 		DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
 		TLSClientConfig:     secure,
 		MaxIdleConnsPerHost: 64,
@@ -96,10 +97,9 @@ func newClient(settings config.Solr, onCall func(context.Context)) (*client, err
 	return c, nil
 }
 
-func (c *client) call(ctx context.Context, r request) (answer, error) {
-	if c.onCall != nil {
-		c.onCall(ctx)
-	}
+func (c *client) call(ctx context.Context, r request) (_ answer, err error) {
+	ended := c.observer.Start(ctx, path.Base(r.path), r.path)
+	defer func() { ended(err) }()
 	var failures []error
 	first := int(c.first.Load())
 	for i := first; i < first+len(c.nodes) && ctx.Err() == nil; i++ {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/url"
 
+	"tidings/internal/backend"
 	"tidings/internal/config"
 )
 
@@ -19,13 +20,13 @@ type Index struct {
 	documents, uses *collection
 }
 
-// Open returns a site's index, which makes each collection when it is first used. onCall, if not nil,
+// Open returns a site's index, which makes each collection when it is first used. The observer, if not nil,
 // is told of each request.
-func Open(settings config.Solr, site string, onCall func(context.Context)) (*Index, error) {
+func Open(settings config.Solr, site string, observer backend.Observer) (*Index, error) {
 	if settings.Shards < 1 || settings.Replicas < 1 {
 		return nil, errors.New("--solr-shards and --solr-replicas must be at least 1")
 	}
-	c, err := newClient(settings, onCall)
+	c, err := newClient(settings, observer)
 	if err != nil {
 		return nil, err
 	}

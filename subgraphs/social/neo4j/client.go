@@ -15,11 +15,12 @@ import (
 
 	"tidings/internal/backend"
 	"tidings/internal/config"
+	"tidings/internal/events"
 )
 
 type params map[string]any
 
-// statement runs Cypher in a transaction.
+// statement runs Cypher in a transaction. $site and $trace are always set.
 type statement func(cypher string, with params) ([]*neo4j.Record, error)
 
 // client runs a site's transactions through whichever address works.
@@ -115,7 +116,7 @@ func (c *client) attempt(ctx context.Context, driver neo4j.DriverWithContext, ti
 	defer session.Close(ctx)
 	_, err := session.ExecuteWrite(ctx, func(tx neo4j.ManagedTransaction) (any, error) {
 		return nil, work(func(cypher string, with params) ([]*neo4j.Record, error) {
-			all := params{"site": c.site}
+			all := params{"site": c.site, "trace": events.TraceOf(ctx)}
 			maps.Copy(all, with)
 			result, err := tx.Run(ctx, cypher, all)
 			if err != nil {

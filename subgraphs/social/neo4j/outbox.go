@@ -16,13 +16,13 @@ import (
 const (
 	// recordEvent follows a statement that has changed the account a.
 	recordEvent = `
-		CREATE (:Event {site: $site, id: $id, body: $body, version: a.version, holder: $holder, due: timestamp() + $hold})`
+		CREATE (:Event {site: $site, id: $id, body: $body, version: a.version, trace: $trace, holder: $holder, due: timestamp() + $hold})`
 
 	eachEvent  = "MATCH (e:Event {site: $site}) USING INDEX SEEK e:Event(site, id) WHERE e.id IS NOT NULL"
 	eachUnsent = eachEvent + " AND (e.holder = $holder OR e.due <= timestamp()) WITH e ORDER BY e.site, e.id LIMIT $limit"
 
-	readUnsent  = eachUnsent + " RETURN e.body, e.version, e.due <= timestamp()"
-	claimUnsent = eachUnsent + " SET e.holder = $holder, e.due = timestamp() + $hold RETURN e.body, e.version"
+	readUnsent  = eachUnsent + " RETURN e.body, e.version, coalesce(e.trace, ''), e.due <= timestamp()"
+	claimUnsent = eachUnsent + " SET e.holder = $holder, e.due = timestamp() + $hold RETURN e.body, e.version, coalesce(e.trace, '')"
 	removeSent  = "UNWIND $ids AS id MATCH (e:Event {site: $site, id: id}) USING INDEX SEEK e:Event(site, id) DELETE e"
 
 	// lockOutbox makes claims and removals take turns. Commits of new events do not wait for it.
@@ -39,7 +39,7 @@ func (s *Store) recording(event events.Event) (params, error) {
 func (s *Store) Unsent(ctx context.Context, limit int) ([]events.Event, error) {
 	with := params{"holder": s.holder, "hold": s.hold.Milliseconds(), "limit": limit}
 	rows, err := s.query(ctx, readUnsent, with)
-	if err == nil && slices.ContainsFunc(rows, func(row *neo4j.Record) bool { return column[bool](row, 2) }) {
+	if err == nil && slices.ContainsFunc(rows, func(row *neo4j.Record) bool { return column[bool](row, 3) }) {
 		rows, err = s.exclusively(ctx, claimUnsent, with)
 	}
 	if err != nil {
@@ -54,6 +54,7 @@ func (s *Store) Unsent(ctx context.Context, limit int) ([]events.Event, error) {
 		if err := json.Unmarshal([]byte(column[string](row, 0)), &event); err != nil {
 			return nil, err
 		}
+		event.Trace = column[string](row, 2)
 		unsent = append(unsent, event.At(column[int64](row, 1)))
 	}
 	return unsent, nil

@@ -23,23 +23,23 @@ const (
 
 // Store implements social.Store and events.Outbox.
 type Store struct {
-	client *client
-	setup  *backend.Setup
-	onCall func(context.Context)
+	client   *client
+	setup    *backend.Setup
+	observer backend.Observer
 
 	holder    string        // Names this process on the events that it is to send.
 	hold      time.Duration // How long other processes leave those events alone.
 	committed bus.Bell
 }
 
-// Open returns a site's store, without waiting for the server. onCall, which may be nil, is told of
+// Open returns a site's store, without waiting for the server. The observer, which may be nil, is told of
 // each read and each transaction.
-func Open(settings config.Neo4j, site string, onCall func(context.Context)) (*Store, error) {
+func Open(settings config.Neo4j, site string, observer backend.Observer) (*Store, error) {
 	client, err := newClient(settings, site)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{client: client, onCall: onCall, holder: rand.Text(), hold: 5 * time.Second, committed: bus.NewBell()}
+	s := &Store{client: client, observer: observer, holder: rand.Text(), hold: 5 * time.Second, committed: bus.NewBell()}
 	s.setup = backend.NewSetup(func(ctx context.Context) error { return s.setUp(ctx, schema()) })
 	return s, nil
 }
@@ -77,33 +77,32 @@ func (s *Store) Drop(ctx context.Context) error {
 	return nil
 }
 
-func (s *Store) query(ctx context.Context, cypher string, with params) ([]*neo4j.Record, error) {
-	if err := s.begin(ctx); err != nil {
+func (s *Store) query(ctx context.Context, cypher string, with params) (_ []*neo4j.Record, err error) {
+	ended := s.observer.Start(ctx, "query", cypher)
+	defer func() { ended(err) }()
+	if err := s.setup.Ensure(ctx); err != nil {
 		return nil, err
 	}
 	return s.client.query(ctx, callTimeout, cypher, with)
 }
 
 // bulk is query for a worker's large batch.
-func (s *Store) bulk(ctx context.Context, cypher string, with params) ([]*neo4j.Record, error) {
-	if err := s.begin(ctx); err != nil {
+func (s *Store) bulk(ctx context.Context, cypher string, with params) (_ []*neo4j.Record, err error) {
+	ended := s.observer.Start(ctx, "query", cypher)
+	defer func() { ended(err) }()
+	if err := s.setup.Ensure(ctx); err != nil {
 		return nil, err
 	}
 	return s.client.query(ctx, bulkTimeout, cypher, with)
 }
 
-func (s *Store) transact(ctx context.Context, timeout time.Duration, work func(statement) error) error {
-	if err := s.begin(ctx); err != nil {
+func (s *Store) transact(ctx context.Context, timeout time.Duration, work func(statement) error) (err error) {
+	ended := s.observer.Start(ctx, "transaction", "")
+	defer func() { ended(err) }()
+	if err := s.setup.Ensure(ctx); err != nil {
 		return err
 	}
 	return s.client.transact(ctx, timeout, work)
-}
-
-func (s *Store) begin(ctx context.Context) error {
-	if s.onCall != nil {
-		s.onCall(ctx)
-	}
-	return s.setup.Ensure(ctx)
 }
 
 // column returns a value of a row, or the zero value for null.
