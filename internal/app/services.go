@@ -6,6 +6,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"tidings/internal/analytics"
 	"tidings/internal/auth"
 	"tidings/internal/config"
 	"tidings/internal/events"
@@ -48,6 +49,7 @@ type services struct {
 	deliveries    *delivery.Service
 	push          *push.Service
 	webhooks      *webhooks.Service
+	analytics     *analytics.Archive
 }
 
 // lateUsers stands in for the users service until that has been made.
@@ -78,7 +80,7 @@ func (a *App) link(ctx context.Context) (*services, error) {
 		return nil, err
 	}
 	erasures = a.linkPersonal(s)
-	s.personal = erasures
+	s.personal, s.analytics = erasures, a.linkAnalytics()
 	return s, nil
 }
 
@@ -99,7 +101,7 @@ func (s *services) schemas() map[string]graphql.ExecutableSchema {
 
 func (s *services) consumers() []events.Consumer {
 	return slices.Concat(s.users.Consumers(), s.personalConsumers(), s.social.Consumers(), s.feed.Consumers(), s.media.Consumers(), s.search.Consumers(), s.notifications.Consumers(),
-		s.push.Consumers(), s.webhooks.Consumers())
+		s.push.Consumers(), s.webhooks.Consumers(), []events.Consumer{s.analytics.Consumer()})
 }
 
 func feedSettings(cfg config.Feed) feed.Settings {

@@ -22,6 +22,7 @@ const stallLimit = 30 * time.Second
 // Do runs a command's task. It hands it to the server that has the data folder or, with no server,
 // does it here and then finishes the work that it caused.
 func Do(ctx context.Context, cfg config.Config, options Options, task control.Task, report control.Reporter) (summary string, err error) {
+	cfg.Analytics.Delay = min(cfg.Analytics.Delay, commandDelay)
 	a, err := Open(ctx, cfg, options)
 	if errors.Is(err, errFolderInUse) {
 		return control.Call(ctx, cfg.Data, task, report)

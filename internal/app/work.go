@@ -50,7 +50,7 @@ func (a *App) sweep(ctx context.Context) {
 		if err := errors.Join(
 			a.services.users.Sweep(ctx), a.reseal(ctx), a.services.partners.Sweep(ctx), a.services.feed.Sweep(ctx),
 			a.services.personal.Sweep(ctx), a.sweepOAuth(ctx), a.SweepUploads(ctx), a.services.notifications.Sweep(ctx),
-			a.services.deliveries.Sweep(ctx), a.services.push.Sweep(ctx), a.services.search.Sweep(ctx),
+			a.services.deliveries.Sweep(ctx), a.services.push.Sweep(ctx), a.services.search.Sweep(ctx), a.services.analytics.Sweep(ctx),
 		); err != nil && ctx.Err() == nil {
 			a.Log.WarnContext(ctx, "cannot finish the upkeep of the stores", "error", err)
 		}

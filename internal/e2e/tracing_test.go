@@ -26,8 +26,8 @@ func hopsOfAPost(subgraph string) []string {
 	write := func(file string) string { return " > " + store(file+" write", "mongo commitTransaction") }
 	return []string{
 		subgraph + write("feed.db"),
-		subgraph + " > process feed.fanout" + write("feed.db"),
-		subgraph + " > process search.index > " + store("search.db write", "solr update"),
+		subgraph + " > process feed.fanout > " + store("feed.db write", "mongo update"),
+		subgraph + " > process search.index",
 		subgraph + " > process notifications.record" + write("notifications.db"),
 		subgraph + " > process notifications.record > process notifications.push",
 	}
@@ -40,6 +40,7 @@ func TestATraceFollowsAPostThroughOneProcess(t *testing.T) {
 	handle, text := word(), word()
 	author, reader := site.SignUp("author"), site.SignUp(handle)
 	reader.Follow(author)
+	site.Settle() // Or the post might join an earlier trace's batch for Solr.
 	stream := reader.Listen(reader.LiveCursor(), "item { post { author { handle } } }")
 
 	post := author.With("traceparent", proxysParent).Post(text + " @" + handle)
@@ -53,6 +54,7 @@ func TestATraceFollowsAPostThroughOneProcess(t *testing.T) {
 
 	paths := collector.Paths("")
 	assert.Subset(t, paths, hopsOfAPost("POST /graphql > mutation createPost > subgraph feed"))
+	assert.Contains(t, paths, "POST /graphql > mutation createPost > subgraph feed > process search.index > "+store("search.db write", "solr update"))
 	assert.Contains(t, paths, "POST /graphql > mutation follow > subgraph social > process feed.streams")
 	assert.Contains(t, paths, "query me > subgraph users", "an operation on a socket is a trace of its own")
 	for _, path := range paths {

@@ -22,7 +22,12 @@ import (
 
 // Original returns an upload as it lies in the stores that the flags name.
 func Original(t testing.TB, flags []string, media string) []byte {
-	cfg, key := contract.Must(config.Parse(flags...))(t), "originals/"+media+"/file"
+	return Blob(t, flags, "originals/"+media+"/file")
+}
+
+// Blob returns what those stores have at a key.
+func Blob(t testing.TB, flags []string, key string) []byte {
+	cfg := contract.Must(config.Parse(flags...))(t)
 	if !stacktest.Enabled() {
 		return contract.Must(os.ReadFile(filepath.Join(cfg.Data, "blobs", key)))(t)
 	}

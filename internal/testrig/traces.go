@@ -1,6 +1,8 @@
 package testrig
 
 import (
+	"compress/gzip"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -46,9 +48,19 @@ type scanner struct {
 	found   Traces
 }
 
+// Unzipped returns what a gzip file holds, or nothing for content of any other kind.
+func Unzipped(content string) string {
+	reader, err := gzip.NewReader(strings.NewReader(content))
+	if err != nil {
+		return ""
+	}
+	inside, _ := io.ReadAll(reader) // It may be half written.
+	return string(inside)
+}
+
 // see searches a place's name and its content.
 func (s scanner) see(place, content string) {
-	all := strings.ToLower(place + "\n" + content)
+	all := strings.ToLower(place + "\n" + content + "\n" + Unzipped(content))
 	for _, marker := range s.markers {
 		if strings.Contains(all, strings.ToLower(marker)) {
 			s.found[marker] = append(s.found[marker], place)
