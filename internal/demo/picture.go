@@ -9,7 +9,7 @@ import (
 
 const ridges = 5
 
-// landscape draws wooded hills under a low sun. The woods make it weigh what a photo does. The same seed gives the same picture.
+// landscape draws wooded hills under a low sun. The same seed gives the same picture.
 func landscape(seed uint64, width, height int) image.Image {
 	random := rand.New(rand.NewPCG(seed, 1))
 	shade := func(low, spread int) uint8 { return uint8(low + random.IntN(spread)) }
@@ -36,6 +36,9 @@ func landscape(seed uint64, width, height int) image.Image {
 			dx, dy := (u-sunX)*aspect, v-sunY
 			pixel := blend(blend(zenith, horizon, v/0.55), color.RGBA{255, 245, 215, 255}, 0.0036/(dx*dx+dy*dy))
 			for r, crest := range crests {
+				if r+1 < ridges && (v-crests[r+1])*float64(height) >= 1 {
+					continue // A nearer ridge hides it.
+				}
 				// Blending over one pixel's height smooths the ridge's edge.
 				if cover, n := (v-crest)*float64(height), float64(r+1); cover > 0 {
 					trees := noise(u*aspect*700/(n+1), v*400/(n+1)) * noise(u*14+n, v*30)

@@ -14,10 +14,10 @@ import (
 func TestTheDemoTakesOneTapAndKeepsPosting(t *testing.T) {
 	t.Parallel()
 	tab := browser.Start(t)
-	complaints := tab.Complaints(true) // The demo deletes posts, and their pictures with them.
+	complaints := tab.Complaints(true) // A picture may be deleted as it is fetched.
 	site := testrig.Start(t, "--demo", "--demo-interval=200ms", "--media-ffmpeg=none")
+	site.Hold("media.process") // Its pictures would only cost time.
 	tab.Open(site.URL)
-	site.Hold("media.process") // The pictures that follow would only cost time.
 	tab.Click("Try the demo account")
 	tab.Until(`document.querySelector("article.arrived .name").innerText.startsWith("Demo ")`)
 	assert.Empty(t, complaints())

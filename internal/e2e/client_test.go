@@ -114,6 +114,18 @@ func TestTheClientOnAPhone(t *testing.T) {
 	tab.Sees("You follow " + clientMarkup)
 	tab.Until(clientFits)
 
+	t.Log("a profile is edited, and a private one answers requests")
+	tab.Click("Profile")
+	tab.Click("Edit profile")
+	tab.Type("Bio", arabic)
+	tab.Click("Approve each follower")
+	tab.Click("Save")
+	tab.Sees("Private", arabic)
+	tab.Click("Notifications")
+	author.Follow(reader)
+	tab.Click("Accept")
+	tab.Sees(clientMarkup + " followed you")
+
 	t.Log("signing out ends the session, and leaves nothing of the account's on the device")
 	tab.Click("Profile")
 	tab.Click("Sign out")
@@ -188,4 +200,9 @@ func TestTheClientOnADesktop(t *testing.T) {
 	tab.Until(`Object.assign(document.querySelector("figure video"), {muted: true}).play()`)
 	tab.Until(`document.querySelector("figure video").currentTime > 0`)
 	tab.Until(clientFits)
+
+	t.Log("a session that is ended elsewhere signs the page out")
+	token := site.Anonymous().Do(`mutation($t: String!) { refreshSession(refreshToken: $t) { accessToken } }`, vars{"t": author.RefreshToken})
+	author.With("Authorization", "Bearer "+token.Get("refreshSession.accessToken").Str).Do(`mutation { revokeOtherSessions { sessionId } }`)
+	tab.Sees("Public posts")
 }
