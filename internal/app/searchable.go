@@ -42,11 +42,8 @@ func searchable(stored []*feed.Post) []search.Post {
 		posts[i] = search.Post{
 			ID: p.ID, AuthorID: p.AuthorID, Text: p.Text, Hashtags: p.Hashtags, MediaIDs: p.MediaIDs,
 			Asides: append([]string{p.ContentWarning}, p.PollOptions()...), Language: p.Language, Version: p.Version, Deleted: p.Deleted,
-		}
-		for _, other := range []feed.Reference{p.ReplyTo, p.Quote} {
-			if other.AuthorID != p.AuthorID {
-				posts[i].RespondsTo = append(posts[i].RespondsTo, other.PostID)
-			}
+			ReplyTo: search.Reference{PostID: p.ReplyTo.PostID, AuthorID: p.ReplyTo.AuthorID},
+			Quote:   search.Reference{PostID: p.Quote.PostID, AuthorID: p.Quote.AuthorID},
 		}
 	}
 	return posts

@@ -18,7 +18,8 @@ type Index interface {
 
 	PutPosts(ctx context.Context, posts []PostDocument) error
 	PutProfiles(ctx context.Context, profiles []ProfileDocument) error
-	// Erase removes some of the documents of an account, its posts and its uses, and reports whether more may remain.
+	// Erase removes some of the documents of an account and its posts, and the uses of which it is the actor or the
+	// recipient. It reports whether more may remain.
 	Erase(ctx context.Context, account id.ID) (more bool, err error)
 	// Compact rewrites the index without the terms of removed documents, which it keeps until then.
 	Compact(ctx context.Context) error
@@ -83,10 +84,11 @@ type UseIndex interface {
 	Tally(ctx context.Context, query TallyQuery) ([]Tally, error)
 }
 
-// Use is one public act: a post, or a reaction to one. One that is undone or hidden has no subjects.
+// Use is one public act: a post's hashtags, or a response to a post. One that is undone or hidden has no subjects.
 type Use struct {
 	Key             string // It has only one actor.
 	ActorID, PostID id.ID
+	RecipientID     id.ID    // The author of the post that it responds to, if any.
 	Subjects        []string // Hashtags, which start with #, and the IDs of posts.
 	At              time.Time
 	Lasting         bool

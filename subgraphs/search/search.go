@@ -19,11 +19,15 @@ type Post struct {
 	Asides       []string // Its content warning and its poll's options.
 	Hashtags     []string // As typed, without the #.
 	Language     string
-	RespondsTo   []id.ID // The posts of other accounts that it answers or quotes.
+	ReplyTo      Reference
+	Quote        Reference
 	Version      int64
 	Deleted      bool
 	MediaIDs     []id.ID
 }
+
+// Reference names a post, or with its zero value none.
+type Reference struct{ PostID, AuthorID id.ID }
 
 // Media is what is indexed of an upload. A zero field is unknown, or does not apply.
 type Media struct {

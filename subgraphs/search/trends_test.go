@@ -76,8 +76,8 @@ func TestTrendsCountAccountsInASlidingWindow(t *testing.T) {
 	}
 	s.like("a", fresh, 1) // Its own author.
 	s.like("b", fresh, 1)
-	s.publish("b", search.Post{RespondsTo: []id.ID{fresh.ID}})
-	s.publish("c", search.Post{RespondsTo: []id.ID{fresh.ID}})
+	s.publish("b", search.Post{ReplyTo: search.Reference{PostID: fresh.ID, AuthorID: fresh.AuthorID}})
+	s.publish("c", search.Post{Quote: search.Reference{PostID: fresh.ID, AuthorID: fresh.AuthorID}})
 	s.like("d", fresh, 2)
 	s.like("d", fresh, 1) // It arrives after it was undone.
 	assert.Equal(t, "morning 3, again 1, fresh 2, old 1", s.trends())
@@ -97,7 +97,7 @@ func TestTrendsCountAccountsInASlidingWindow(t *testing.T) {
 func TestNoCountGivesAwayAHiddenPost(t *testing.T) {
 	s := newSite(t)
 	open := s.publish("a", search.Post{Text: "open", Hashtags: []string{"shared"}})
-	hidden := search.Post{ID: s.ids.New(id.Post), Text: "hidden", Hashtags: []string{"shared", "secret"}, RespondsTo: []id.ID{open.ID}}
+	hidden := search.Post{ID: s.ids.New(id.Post), Text: "hidden", Hashtags: []string{"shared", "secret"}, ReplyTo: search.Reference{PostID: open.ID, AuthorID: open.AuthorID}}
 	s.hidden[hidden.ID] = true
 	s.like("c", s.publish("b", hidden), 1)
 	assert.Equal(t, "shared 1", s.trends())

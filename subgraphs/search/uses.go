@@ -20,25 +20,28 @@ func tagSubject(tag string) string {
 	return "#" + tagTerm(fold(tag)) + " " + string(relation.TagChannel(tag))
 }
 
-// use returns what a post does in public: it uses its tags, and responds to the posts of others.
-func (p Post) use() Use {
-	use := Use{Key: string(p.ID), ActorID: p.AuthorID, PostID: p.ID, At: p.ID.Time(), Version: p.Version, Lasting: len(p.Hashtags) > 0}
+// uses returns what a post does in public: it uses its tags, and responds to the posts of others.
+func (p Post) uses() []Use {
+	tags := Use{Key: string(p.ID), ActorID: p.AuthorID, PostID: p.ID, At: p.ID.Time(), Version: p.Version}
+	response := func(role string, to Reference) Use {
+		use := tags
+		if use.Key += " " + role; to.PostID != "" && to.AuthorID != p.AuthorID {
+			use.Subjects, use.RecipientID = []string{string(to.PostID)}, to.AuthorID
+		}
+		return use
+	}
+	reply, quote := response("reply", p.ReplyTo), response("quote", p.Quote)
 	for _, tag := range p.Hashtags {
-		use.Subjects = append(use.Subjects, tagSubject(tag))
+		tags.Subjects, tags.Lasting = append(tags.Subjects, tagSubject(tag)), true
 	}
-	for _, post := range id.Unique(p.RespondsTo) {
-		use.Subjects = append(use.Subjects, string(post))
-	}
-	return use
+	return []Use{tags, reply, quote}
 }
 
-// countPosts passes over a post that never had anything to count.
+// countPosts passes over a use that never had anything to count.
 func (s *Service) countPosts(ctx context.Context, posts []Post) error {
 	var uses []Use
 	for _, post := range posts {
-		if use := post.use(); len(use.Subjects) > 0 || post.Version > 1 {
-			uses = append(uses, use)
-		}
+		uses = append(uses, slices.DeleteFunc(post.uses(), func(u Use) bool { return len(u.Subjects) == 0 && u.Version <= 1 })...)
 	}
 	return s.count(ctx, uses)
 }
@@ -50,7 +53,7 @@ func (s *Service) countReaction(ctx context.Context, event events.Event, r event
 	}
 	use := Use{
 		Key:     strings.Join([]string{event.Type, string(r.PostID), string(r.UserID)}, " "),
-		ActorID: r.UserID, PostID: r.PostID, At: event.ID.Time(), Version: event.Version,
+		ActorID: r.UserID, RecipientID: r.AuthorID, PostID: r.PostID, At: event.ID.Time(), Version: event.Version,
 	}
 	if r.Active {
 		use.Subjects = []string{string(r.PostID)}

@@ -14,7 +14,10 @@ const compactTimeout = time.Hour
 
 // Erase implements search.Index.
 func (x *Index) Erase(ctx context.Context, account id.ID) (more bool, err error) {
-	return false, errors.Join(x.remove(ctx, x.documents, fmt.Sprintf("id:%[1]q author:%[1]q", account)), x.DropUses(ctx, account))
+	return false, errors.Join(
+		x.remove(ctx, x.documents, fmt.Sprintf("id:%[1]q author:%[1]q", account)),
+		x.remove(ctx, x.uses, fmt.Sprintf("author:%[1]q recipient:%[1]q", account)),
+	)
 }
 
 // Compact implements search.Index. expungeDeletes would pass over a segment that has few deletions.

@@ -12,14 +12,15 @@ import (
 
 // use has the fields of configset/uses.xml.
 type use struct {
-	Key      string   `json:"key"`
-	Site     string   `json:"site"`
-	Version  string   `json:"version"`
-	Author   id.ID    `json:"author"`
-	Post     id.ID    `json:"post"`
-	Subjects []string `json:"subjects,omitempty"`
-	At       int64    `json:"at"`
-	Lasting  bool     `json:"lasting"`
+	Key       string   `json:"key"`
+	Site      string   `json:"site"`
+	Version   string   `json:"version"`
+	Author    id.ID    `json:"author"`
+	Recipient id.ID    `json:"recipient,omitempty"`
+	Post      id.ID    `json:"post"`
+	Subjects  []string `json:"subjects,omitempty"`
+	At        int64    `json:"at"`
+	Lasting   bool     `json:"lasting"`
 }
 
 // PutUses implements search.UseIndex. What comes before the ! of a key picks its shard. With each account on
@@ -28,7 +29,7 @@ func (x *Index) PutUses(ctx context.Context, uses []search.Use) error {
 	return put(ctx, x.uses, uses, func(u search.Use) use {
 		return use{
 			Key: x.site + ":" + string(u.ActorID) + "!" + u.Key, Site: x.site, Version: stamp(u.Version),
-			Author: u.ActorID, Post: u.PostID, Subjects: u.Subjects, At: u.At.UnixMilli(), Lasting: u.Lasting,
+			Author: u.ActorID, Recipient: u.RecipientID, Post: u.PostID, Subjects: u.Subjects, At: u.At.UnixMilli(), Lasting: u.Lasting,
 		}
 	})
 }

@@ -31,7 +31,7 @@ func (x *Index) Erase(ctx context.Context, account id.ID) (more bool, err error)
 		_, err = tx.Exec("DELETE FROM profiles WHERE id = ?", account)
 		return err
 	})
-	return more, errors.Join(err, x.DropUses(ctx, account))
+	return more, errors.Join(err, x.DropUses(ctx, account), x.removeUses(ctx, "recipient_id = ? AND recipient_id != ''", account))
 }
 
 // Compact implements search.Index. It is FTS5's optimize in steps that take turns with other writes: a

@@ -13,10 +13,10 @@ import (
 func (x *Index) PutUses(ctx context.Context, uses []search.Use) error {
 	return put(ctx, x.db, uses, func(tx *sqlitedb.Tx, use search.Use) (int64, bool, error) {
 		return sqlitedb.One(ctx, tx, sqlitedb.Single[int64], `
-			INSERT INTO uses (key, actor_id, at, lasting, version) VALUES (?, ?, ?, ?, ?)
-			ON CONFLICT (key) DO UPDATE SET at = excluded.at, lasting = excluded.lasting, version = excluded.version
+			INSERT INTO uses (key, actor_id, recipient_id, at, lasting, version) VALUES (?, ?, ?, ?, ?, ?)
+			ON CONFLICT (key) DO UPDATE SET recipient_id = excluded.recipient_id, at = excluded.at, lasting = excluded.lasting, version = excluded.version
 			WHERE excluded.version >= version
-			RETURNING slot`, use.Key, use.ActorID, sqlitedb.Time(&use.At), use.Lasting, use.Version)
+			RETURNING slot`, use.Key, use.ActorID, use.RecipientID, sqlitedb.Time(&use.At), use.Lasting, use.Version)
 	}, func(tx *sqlitedb.Tx, slot int64, use search.Use) (int64, error) {
 		if _, err := tx.Exec("DELETE FROM subjects WHERE use = ?", slot); err != nil || len(use.Subjects) == 0 {
 			return 0, err

@@ -79,3 +79,11 @@ func usesRemoved(t *testing.T, index search.Index) {
 	require.NoError(t, index.SweepUses(t.Context(), later.At))
 	assert.Equal(t, "#lasting 1, #later 1", tally(t, index, search.TallyQuery{Prefix: "#"}))
 }
+
+func usesErased(t *testing.T, index search.Index) {
+	to, other := use("2", "b", "pst_1"), use("3", "b", "pst_9")
+	to.RecipientID, other.RecipientID = "usr_a", "usr_c"
+	require.NoError(t, index.PutUses(t.Context(), []search.Use{use("1", "a", "pst_8"), to, other}))
+	assert.False(t, contract.Must(index.Erase(t.Context(), "usr_a"))(t))
+	assert.Equal(t, "pst_9 1", tally(t, index, search.TallyQuery{Prefix: "pst_"}))
+}

@@ -12,6 +12,7 @@
   <field name="site" type="string" required="true"/>
   <field name="version" type="string" indexed="false" stored="true" required="true"/>
   <field name="author" type="string" docValues="true" required="true"/>
+  <field name="recipient" type="string"/>
   <field name="post" type="string" indexed="false" docValues="true" required="true"/>
   <field name="subjects" type="string" docValues="true" multiValued="true"/>
   <field name="at" type="long" indexed="true" required="true"/>
