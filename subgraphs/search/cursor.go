@@ -9,9 +9,9 @@ import (
 )
 
 // discreetly finds a page, and seals an end cursor that is not an item's. That one stands at a hidden
-// match, and would tell what it contains.
-func (s *Service) discreetly(request page.Request, find func(page.Request) (page.Page[id.ID], error)) (found page.Page[id.ID], err error) {
-	label := string(request.List)
+// match, and would tell what it contains, or with another query when it was written.
+func (s *Service) discreetly(typed string, request page.Request, find func(page.Request) (page.Page[id.ID], error)) (found page.Page[id.ID], err error) {
+	label := string(request.List) + " " + typed
 	if strings.HasPrefix(request.After, s.deps.Cursors.Prefix()) {
 		if request.After, err = s.deps.Cursors.Open(label, request.After); err != nil {
 			return found, errCursor()

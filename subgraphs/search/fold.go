@@ -11,13 +11,14 @@ import (
 const (
 	joiner  = '\u200d'
 	tatweel = '\u0640' // Stretches an Arabic word without changing it.
+	fence   = "\u034f" // Nothing composes across it.
 )
 
 // fold returns the one form of all the ways to type a text: whatever its case, width, composition
 // and Latin accents. Marks on letters of other scripts stay, because there they make another word.
 func fold(text string) string {
 	// Left alone, ™ would decompose into two more letters of the word before it.
-	text = norm.NFKD.String(strings.ReplaceAll(text, "™", " ™"))
+	text = norm.NFKD.String(fenceJamo(strings.ReplaceAll(text, "™", " ™")))
 	var folded strings.Builder
 	var base rune
 	for _, r := range cases.Fold().String(text) {
@@ -36,7 +37,20 @@ func fold(text string) string {
 			folded.WriteString(plain(r))
 		}
 	}
-	return norm.NFC.String(folded.String())
+	return strings.ReplaceAll(norm.NFC.String(folded.String()), fence, "")
+}
+
+// fenceJamo keeps the Korean letters that were typed alone from making syllables: ㅋㅠ is not 큐.
+func fenceJamo(text string) string {
+	var fenced strings.Builder
+	for _, r := range text {
+		if 0x3131 <= r && r <= 0x318e || 0xffa1 <= r && r <= 0xffdc {
+			fenced.WriteString(fence + string(r) + fence)
+		} else {
+			fenced.WriteRune(r)
+		}
+	}
+	return fenced.String()
 }
 
 // cosmetic matches what changes only the look of its neighbours, such as a soft hyphen, a

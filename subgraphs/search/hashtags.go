@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"tidings/internal/auth"
 	"tidings/internal/id"
@@ -31,13 +32,22 @@ func (s *Service) FindHashtags(ctx context.Context, typed string, limit int) ([]
 	if err != nil {
 		return nil, err
 	}
-	longer, err := s.deps.Index.Tally(ctx, TallyQuery{Prefix: "#" + term, Limit: limit})
+	longer, err := s.startingWith(ctx, term, limit)
 	if err != nil {
 		return nil, err
 	}
 	longer = slices.DeleteFunc(longer, func(t Tally) bool { return strings.HasPrefix(t.Subject, whole) })
 	tags, err := s.name(ctx, append(exact, longer...))
 	return tags[:min(len(tags), limit)], err
+}
+
+// startingWith shares the counts of the first two keystrokes, each of which covers a good part of all tags.
+func (s *Service) startingWith(ctx context.Context, term string, limit int) ([]Tally, error) {
+	if len(term) > 2 {
+		return s.deps.Index.Tally(ctx, TallyQuery{Prefix: "#" + term, Limit: limit})
+	}
+	tallies, err := s.leaders(ctx, "#"+term, time.Time{})
+	return slices.Clone(tallies[:min(len(tallies), limit)]), err
 }
 
 // name takes each tag's name from a post that is public now, so a tag cannot outlive its posts while the

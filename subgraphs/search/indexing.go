@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"tidings/internal/events"
 	"tidings/internal/id"
@@ -130,10 +131,9 @@ func (s *Service) indexProfiles(ctx context.Context, ids []id.ID) error {
 	}
 	documents := make([]ProfileDocument, len(profiles))
 	for i, p := range profiles {
-		documents[i] = ProfileDocument{
-			ID: p.ID, Version: p.Version, Handle: text.HandleKey(p.Handle),
-			Terms: withPrefixes(terms(fold(p.Handle + " " + p.DisplayName))),
-		}
+		// A name such as 山田 太郎 is often typed without its space.
+		name := slices.DeleteFunc(terms(fold(p.Handle+" "+p.DisplayName)), func(term string) bool { return term == gap })
+		documents[i] = ProfileDocument{ID: p.ID, Version: p.Version, Handle: text.HandleKey(p.Handle), Terms: withPrefixes(name)}
 	}
 	return s.deps.Index.PutProfiles(ctx, documents)
 }

@@ -36,7 +36,7 @@ func (s *Service) FindPosts(ctx context.Context, viewer auth.Viewer, typed strin
 	if err != nil || !possible {
 		return page.Page[id.ID]{}, err
 	}
-	return s.discreetly(request, func(request page.Request) (page.Page[id.ID], error) {
+	return s.discreetly(typed, request, func(request page.Request) (page.Page[id.ID], error) {
 		if order == Relevance {
 			return s.byRelevance(ctx, viewer, query, w.wanted, request)
 		}

@@ -32,6 +32,8 @@ func TestWhatAQueryMatches(t *testing.T) {
 		{"Thanks @Sam_b, l’homme doesn't e-mail 3.14", "", []string{"@sam_B", "homme", "doesn’t", "e-mail", "3.14"}, []string{"14.3"}},
 		{"明日、東京でiPhoneを買う", "", []string{"東京", "京", "iphone", "東京　買う", "でiPhoneを", `"明日、東京"`}, []string{"京東", "日東", "東で"}},
 		{"한글은 쉽다", "", []string{"한글", "글", "\u1112\u1161\u11ab글", `"한글은 쉽다"`}, []string{"하", "은쉽"}},
+		{"ㅋㅋㅠㅠ 하ㄳ", "", []string{"ㅋㅋ", "ㅠㅠ", "ㅋㅠ", "하"}, []string{"큐", "ㅠㅋ"}},
+		{"a #COVID-19 shot, #NASA’s launch", "COVID", []string{"#COVID-19", "#covid", "#NASA’s"}, []string{"#COVID-20"}},
 		{"パスワード", "", []string{"パス", "ﾊﾟｽ", "ハ\u309aス", "ワード"}, []string{"バス", "ハス", "ワド"}},
 		{"ฉันดื่มน้ำ #ป่าไม้", "ป่าไม้", []string{"น้ำ", "ดื่ม", "ฉ", "#ป่าไม้"}, []string{"ดืม", "ปา", "#ป่า", "#ปาไม"}},
 		{"मुझे #हिन्दी पसंद है।", "हिन्दी", []string{"हिन्दी", "#हिन्दी", "है"}, []string{"हिन", "ह", "#हिन", "पसद"}},

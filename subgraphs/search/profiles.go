@@ -36,7 +36,7 @@ func (s *Service) FindProfiles(ctx context.Context, viewer auth.Viewer, typed st
 		entries, err := s.readTiers(ctx, tiers, interests.Followees, wanted[0])
 		return [][]page.Entry{entries}, err
 	}
-	return s.discreetly(request, func(request page.Request) (page.Page[id.ID], error) {
+	return s.discreetly(typed, request, func(request page.Request) (page.Page[id.ID], error) {
 		return page.Fill(ctx, "", request, source, page.ByID(relation.Listable(s.deps.Graph, viewer.UserID)))
 	})
 }

@@ -16,6 +16,7 @@ func TestTypeAhead(t *testing.T) {
 	s.name("reader", "First Reader")
 	s.name("a_reader", "東京の読者 🦉")
 	s.name("___", "Blank")
+	s.name("spaced", "山田 太郎")
 	for query, want := range map[string][]id.ID{
 		"reader":   {"reader", "Reader2", "a_reader", "author"},
 		" ＠READ ":  {"reader", "Reader2", "a_reader", "author"},
@@ -26,6 +27,8 @@ func TestTypeAhead(t *testing.T) {
 		"読者 東京":    {"a_reader"},
 		"🦉":        {"a_reader"},
 		"@__":      {"___"},
+		"山田太":      {"spaced"},
+		"山田 太郎":    {"spaced"},
 		"京東":       nil,
 		"eader":    nil,
 		"@":        nil,

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -8,8 +9,12 @@ import (
 	"unicode/utf8"
 
 	"tidings/internal/fault"
+	"tidings/internal/markup"
 	"tidings/internal/text"
 )
+
+// looseFilter matches a filter whose value is typed after a space, or in quotes.
+var looseFilter = regexp.MustCompile(`((?:^|\s)-?(?:from|lang|since|until):)(?:\s+|"([^\s"]+)")`)
 
 func checkQuery(typed string) error {
 	if strings.TrimSpace(typed) == "" {
@@ -45,7 +50,7 @@ func parseWish(typed string, now time.Time) (w wish, err error) {
 	if err := checkQuery(typed); err != nil {
 		return w, err
 	}
-	parts := strings.Split(strings.Map(straightenQuote, fold(typed)), `"`)
+	parts := strings.Split(looseFilter.ReplaceAllString(strings.Map(straightenQuote, fold(typed)), "$1$2"), `"`)
 	for i, part := range parts {
 		if quoted := i%2 == 1 && i < len(parts)-1; quoted {
 			side := &w.wanted
@@ -70,7 +75,8 @@ func (w *wish) add(word string, now time.Time) error {
 	if rest, negated := strings.CutPrefix(word, "-"); negated && strings.IndexAny(rest, "-0123456789") != 0 {
 		side, word = &w.unwanted, rest
 	}
-	switch name, value, _ := strings.Cut(word, ":"); {
+	name, value, _ := strings.Cut(word, ":")
+	switch value = strings.TrimRight(value, ".!?)"); {
 	case value == "":
 		side.addWord(word)
 	case name == "from":
@@ -114,12 +120,18 @@ func (c *criteria) addWord(word string) {
 		return
 	}
 	for name := range strings.SplitSeq(word, "#") {
-		if strings.ContainsFunc(name, unicode.IsLetter) {
+		if isTag("#" + name) {
 			c.tags = append(c.tags, tagTerm(name))
-		} else { // #1 is a number.
+		} else {
 			c.phrases = addPhrase(c.phrases, terms(name))
 		}
 	}
+}
+
+// isTag reports whether a post would hold the word as one hashtag. #1 is a number, and #COVID-19 a tag and more.
+func isTag(word string) bool {
+	found := markup.Parse(word)
+	return len(found) > 0 && found[0].Kind == markup.Hashtag && len(terms(word[found[0].End:])) == 0
 }
 
 func addPhrase(phrases []Phrase, phrase Phrase) []Phrase {

@@ -27,16 +27,16 @@ func TestOperators(t *testing.T) {
 	s.viewer.UserID = "usr_critic"
 
 	for want, queries := range map[string][]string{
-		"dc":  {"train -night", "-NIGHT", "train －night", "since:2026-03-13", "since:13/03/2026", "since:3/13/2026", "since:Yesterday"},
+		"dc":  {"train -night", "-NIGHT", "train －night", "since:2026-03-13", "since:13/03/2026", "since:3/13/2026", "since:Yesterday", "train since: 2026-03-13."},
 		"dcb": {`train -"night train"`, "train -“night train”", "-lang:en", "since:2026-03", "since:2026/3/1", "since:20260301", "since:1-Mar-2026", "since:2026年3月1日", "-until:2026-02"},
 		"dca": {"train -#travel", "-from:reader"},
 		"dba": {"train -東京"},
-		"ca":  {"from:author", "From:@Author train", "from:author from:nobody", "train -from:me -#travel"},
+		"ca":  {"from:author", "from: author", `from:"author" train`, "from:author. train", "train -from: me -#travel", "From:@Author train", "from:author from:nobody", "train -from:me -#travel"},
 		"cba": {"from:author from:reader", "lang:en lang:pt", "until:2026-03-13", "until:13.03.2026"},
 		"cb":  {"lang:pt", "LANG:PT", "lang:por", "since:2026-03-01 until:2026-03-13", "since:2026 since:2026-03-01 until:2027 until:yesterday"},
 		"b":   {"lang:pt_br", "since:2026-03-01 until:2026-03-01", "since:2026-03-01T01:00:00+01:00 until:2026-03-01T00:00:00Z", `night-"by night"`},
 		"a":   {"-5", "--fast", "until:2026-02-28", "from:author -lang:pt"},
-		"d":   {"from:me", "from: train", "well-known", "since:today"},
+		"d":   {"from:me", `"from: the"`, "well-known", "since:today"},
 		"":    {"from:nobody", "train -train", "-", "- -", `-""`, "lang:de", "until:1900", "since:2027", `"from:author"`},
 	} {
 		for _, query := range queries {

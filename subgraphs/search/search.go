@@ -4,6 +4,7 @@ package search
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"tidings/internal/auth"
@@ -99,8 +100,8 @@ type Deps struct {
 
 // Service holds the rules of search.
 type Service struct {
-	deps                Deps
-	tagChart, postChart chart
+	deps   Deps
+	charts sync.Map // A *chart for each prefix.
 }
 
 // New returns a Service.

@@ -4,48 +4,16 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"tidings/internal/auth"
 	"tidings/internal/id"
 	"tidings/internal/markup"
-	"tidings/internal/page"
-)
-
-const (
-	// contenders leaves room for those that a viewer is not shown.
-	contenders = 2 * page.MaxSize
-	// chartLifetime is how long a process answers from one count of the window.
-	chartLifetime = 5 * time.Second
 )
 
 // TrendingPost is a public post that accounts have lately responded to.
 type TrendingPost struct {
 	PostID       id.ID
 	AccountCount int
-}
-
-// chart is the latest count of the subjects of one kind.
-type chart struct {
-	mu      sync.Mutex
-	counted time.Time
-	tallies []Tally
-}
-
-// leaders returns up to contenders subjects that start with the prefix. Callers share one count.
-func (s *Service) leaders(ctx context.Context, c *chart, prefix string) ([]Tally, error) {
-	asked := s.deps.Now()
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if asked.Sub(c.counted) < chartLifetime {
-		return c.tallies, nil
-	}
-	tallies, err := s.deps.Index.Tally(ctx, TallyQuery{Prefix: prefix, Since: asked.Add(-s.deps.TrendWindow), Limit: contenders})
-	if err == nil {
-		c.counted, c.tallies = s.deps.Now(), tallies
-	}
-	return tallies, err
 }
 
 // TrendingTags returns up to limit tags that most accounts have used in public within the window, less
@@ -55,7 +23,7 @@ func (s *Service) TrendingTags(ctx context.Context, viewer auth.Viewer, limit in
 	if err != nil {
 		return nil, err
 	}
-	tallies, err := s.leaders(ctx, &s.tagChart, "#")
+	tallies, err := s.leaders(ctx, "#", s.deps.Now().Add(-s.deps.TrendWindow))
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +40,7 @@ func (s *Service) TrendingPosts(ctx context.Context, viewer auth.Viewer, limit i
 	if err != nil {
 		return nil, err
 	}
-	tallies, err := s.leaders(ctx, &s.postChart, string(id.Of(id.Post, "")))
+	tallies, err := s.leaders(ctx, string(id.Of(id.Post, "")), s.deps.Now().Add(-s.deps.TrendWindow))
 	if err != nil {
 		return nil, err
 	}
