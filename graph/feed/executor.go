@@ -469,8 +469,8 @@ type FeedEdge @cacheControl(inheritMaxAge: true) {
   """
   Posts ranked for the viewer, from what they follow and act on, what their followees like and repost, and
   what is popular. A first page opens a ranking of at most 200 posts, with those that the viewer has already
-  been served last, and its cursors keep that order. Asked again within 10 seconds, it is the same page.
-  What the viewer has muted or may no longer see is left out.
+  been served last, and its cursors keep that order. What was served in the last 10 seconds keeps its place,
+  so a retry loses nothing. What the viewer has muted or may no longer see is left out.
   """
   forYouFeed(first: Int = 20, after: String): ForYouConnection @cacheControl(maxAge: 0, scope: PRIVATE)
 }
@@ -530,7 +530,7 @@ enum ForYouReasonKind @goModel(model: "tidings/subgraphs/feed.ReasonKind") {
   FAMILIAR_AUTHOR
   "The viewer has used one of its hashtags, or has reacted to, reposted or answered posts with it."
   FAMILIAR_TAG
-  "It is a public post that had at least three likes, reposts and replies in all when it was ranked."
+  "It is a public post that had at least three likes and reposts in all when it was ranked."
   POPULAR
   "It is among the newest public posts."
   RECENT

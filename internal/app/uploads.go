@@ -28,8 +28,8 @@ func (a *App) mountUploads(mux *http.ServeMux, limits limits) error {
 	return nil
 }
 
-// SweepUploads removes abandoned uploads and unused media, as a worker does at intervals.
-func (a *App) SweepUploads(ctx context.Context) error {
+// sweepUploads removes abandoned uploads and unused media, as a worker does at intervals.
+func (a *App) sweepUploads(ctx context.Context) error {
 	uploads := a.resumable(a.services.media)
 	return errors.Join(uploads.Sweep(ctx), a.services.media.Expire(ctx, media.Uses{Avatars: a.avatars, Promised: uploads.ExpiresAt}))
 }

@@ -44,14 +44,19 @@ func (a *App) background(ctx context.Context, consumers []events.Consumer) (stop
 	}
 }
 
-// sweep drops what has expired and encrypts what is not under the current key, now and at intervals.
+// Sweep drops what has expired, and encrypts what is not under the current key.
+func (a *App) Sweep(ctx context.Context) error {
+	return errors.Join(
+		a.services.users.Sweep(ctx), a.reseal(ctx), a.services.partners.Sweep(ctx), a.services.feed.Sweep(ctx),
+		a.services.personal.Sweep(ctx), a.sweepOAuth(ctx), a.sweepUploads(ctx), a.services.notifications.Sweep(ctx),
+		a.services.deliveries.Sweep(ctx), a.services.push.Sweep(ctx), a.services.search.Sweep(ctx), a.services.analytics.Sweep(ctx),
+	)
+}
+
+// sweep does so now and at intervals.
 func (a *App) sweep(ctx context.Context) {
 	for ctx.Err() == nil {
-		if err := errors.Join(
-			a.services.users.Sweep(ctx), a.reseal(ctx), a.services.partners.Sweep(ctx), a.services.feed.Sweep(ctx),
-			a.services.personal.Sweep(ctx), a.sweepOAuth(ctx), a.SweepUploads(ctx), a.services.notifications.Sweep(ctx),
-			a.services.deliveries.Sweep(ctx), a.services.push.Sweep(ctx), a.services.search.Sweep(ctx), a.services.analytics.Sweep(ctx),
-		); err != nil && ctx.Err() == nil {
+		if err := a.Sweep(ctx); err != nil && ctx.Err() == nil {
 			a.Log.WarnContext(ctx, "cannot finish the upkeep of the stores", "error", err)
 		}
 		select {

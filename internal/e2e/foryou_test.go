@@ -88,8 +88,8 @@ func TestTheForYouFeed(t *testing.T) {
 	tagged, usedTag, plain := stranger.Post("#Tea"), stranger.Post("#Pottery"), stranger.Post("bookmarked, which is private")
 	stranger.Post("half a conversation", vars{"replyToId": popular})
 	for c, acts := range map[*testrig.Client][][2]string{
-		friend: {{"repost", reposted}, {"like", reposted}, {"like", liked}, {"like", secret}, {"bookmark", plain}},
-		reader: {{"like", acted}}, known: {{"like", popular}, {"repost", popular}},
+		friend:             {{"repost", reposted}, {"like", reposted}, {"like", liked}, {"like", secret}, {"bookmark", plain}},
+		site.SignUp("fan"): {{"like", popular}}, reader: {{"like", acted}}, known: {{"like", popular}, {"repost", popular}},
 	} {
 		for _, a := range acts {
 			c.Do(testrig.ToPost(a[0], a[1]))
@@ -220,4 +220,31 @@ func TestTheForYouFeed(t *testing.T) {
 	assert.NotContains(t, left, liked)
 	awaitErasure(t, site, id.ID(friend.ID).Key(), id.ID(news).Key(), id.ID(followed).Key())
 	assert.Equal(t, left, rankedFrom(t, reader, 100, kept))
+}
+
+func TestARankingWaitsForAReaderWhoComesBack(t *testing.T) {
+	t.Parallel()
+	site := testrig.Start(t, longTokens)
+	reader, friend, known, stranger := site.SignUp("reader"), site.SignUp("friend"), site.SignUp("known"), site.SignUp("stranger")
+	reader.Follow(friend)
+	reader.Post("an answer", vars{"replyToId": known.Post("answered")})
+	boast := stranger.Post("a boast")
+	for range 3 {
+		stranger.Post("how true", vars{"replyToId": boast})
+	}
+	site.Settle()
+	assert.Equal(t, map[string]string{boast: "RECENT"}, rankedReasons(reader), "a starter too leaves out what was answered")
+	site.Settle()
+
+	site.Advance(20 * time.Hour)
+	familiar := known.Post("older, but closer")
+	plain := stranger.Post("newer")
+	site.Settle()
+	site.Sweep()
+	site.Settle()
+
+	site.Advance(4 * time.Hour)
+	news := friend.Post("since it was ranked")
+	site.Settle()
+	assert.Equal(t, []string{news, familiar, plain, boast}, rankedFrom(t, reader, 2, ""))
 }

@@ -159,7 +159,7 @@ func TestAbandonedUploadsAndUnusedMediaExpire(t *testing.T) {
 	pass := func(d time.Duration, kept ...string) {
 		t.Helper()
 		site.Advance(d)
-		site.SweepUploads()
+		site.Sweep()
 		var originals []string
 		for _, key := range testrig.BlobKeys(t, site.Flags, "originals/") {
 			originals = append(originals, strings.Split(key, "/")[1])

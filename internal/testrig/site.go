@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +23,7 @@ import (
 	"tidings/internal/config"
 	"tidings/internal/control"
 	"tidings/internal/id"
+	"tidings/internal/stacktest"
 )
 
 // Patience bounds every wait in a test. It is not a measure of speed.
@@ -53,6 +55,10 @@ func StartOn(t testing.TB, stores []string, flags ...string) *Site {
 	s := &Site{Endpoint: newEndpoint(t), Flags: stores}
 	s.start(context.Background(), "127.0.0.1:0", flags)
 	t.Cleanup(func() { s.stop() })
+	// On a busy machine, making a site's collections can take longer than a request may.
+	Until(t, "MongoDB is ready", func() bool {
+		return !stacktest.Enabled() || !slices.Contains(Strings(s.Anonymous().Fetch(http.MethodGet, "/readyz", nil).Get("down")), "mongo")
+	})
 	return s
 }
 
@@ -146,4 +152,10 @@ func (s *Site) Run(task control.Task) string {
 	summary, err := s.Try(task)
 	require.NoError(s.t, err)
 	return summary
+}
+
+// Sweep does the upkeep that workers do every few minutes.
+func (s *Site) Sweep() {
+	s.t.Helper()
+	require.NoError(s.t, s.app.Sweep(cache.Bypass(context.Background())))
 }

@@ -12,15 +12,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"tidings/internal/cache"
 	"tidings/internal/contract"
 )
-
-// SweepUploads removes what has expired by the site's clock.
-func (s *Site) SweepUploads() {
-	s.t.Helper()
-	require.NoError(s.t, s.app.SweepUploads(cache.Bypass(s.t.Context())))
-}
 
 // Tus makes a request of the tus protocol, to an upload or, given no id, to the collection.
 func (c *Client) Tus(method, upload string, body []byte, headers ...string) Response {

@@ -9,7 +9,7 @@ import (
 	"tidings/internal/relation"
 )
 
-// popularAt is how many likes, reposts and replies make a post popular.
+// popularAt is how many likes and reposts make a post popular. Replies cannot, since its author could write them all.
 const popularAt = 3
 
 // candidate is a post that belongs in a reader's feed, at a place that is yet to be decided.
@@ -82,7 +82,7 @@ func describe(v *view, t taste, l leads, post *Post, reposter id.ID) candidate {
 		c.Reason = FamiliarAuthor
 	case c.TagAffinity > 0:
 		c.Reason, c.Subject = FamiliarTag, familiarTag
-	case l.open[post.ID] && c.Likes+c.Reposts+c.Replies >= popularAt:
+	case l.open[post.ID] && c.Likes+c.Reposts >= popularAt:
 		c.Reason = Popular
 	case l.open[post.ID]:
 		c.Reason = Recent

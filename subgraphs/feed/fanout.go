@@ -140,7 +140,7 @@ func (s *Service) announce(ctx context.Context, event events.Event, kind ChangeK
 	return s.deps.Bus.Signal(ctx, activityTopics(actors)...)
 }
 
-// Sweep drops the changes that are too old to replay and the rankings that have expired, and lists posts that predate channels.
+// Sweep drops the changes that are too old to replay, keeps the rankings current, and lists posts that predate channels.
 func (s *Service) Sweep(ctx context.Context) error {
-	return errors.Join(s.deps.Changes.Trim(ctx, s.deps.Now().Add(-s.deps.Settings.ReplayAge)), s.trimRankings(ctx), s.backfill(ctx))
+	return errors.Join(s.deps.Changes.Trim(ctx, s.deps.Now().Add(-s.deps.Settings.ReplayAge)), s.sweepRankings(ctx), s.backfill(ctx))
 }

@@ -31,23 +31,25 @@ func (s *Service) passOver(ctx context.Context, r *Ranking, asOf time.Time) (*pa
 	return &pass{r, asOf, served}, err
 }
 
-// beginPass takes the reader's newest ranking or, if that is stale and has nothing new, a starter.
+// beginPass takes the reader's newest ranking, topped up if it is not fresh. If it is stale or has nothing new, it takes a starter.
 func (s *Service) beginPass(ctx context.Context, v *view) (*pass, error) {
 	asOf := s.deps.Now().Add(-retryWindow).Truncate(time.Millisecond)
 	r, err := s.deps.Store.Ranking(ctx, v.UserID, asOf)
 	if err != nil {
 		return nil, err
 	}
-	if r != nil {
-		age := asOf.Sub(r.Made)
-		if p, err := s.passOver(ctx, r, asOf); err != nil || age < rankingRest || !r.Starter && age < rankingShelfLife && slices.ContainsFunc(r.Picks, p.unseen) {
-			return p, err
-		}
+	if r == nil {
+		return s.starter(ctx, v, asOf)
 	}
-	if r, err = s.starter(ctx, v, asOf); err != nil {
-		return nil, err
+	p, err := s.passOver(ctx, r, asOf)
+	switch age := asOf.Sub(r.Made); {
+	case err != nil || age < rankingRest:
+		return p, err
+	case !r.Starter && age < rankingShelfLife && slices.ContainsFunc(r.Picks, p.unseen):
+		return s.topUp(ctx, v, p)
+	default:
+		return s.starter(ctx, v, asOf)
 	}
-	return s.passOver(ctx, r, asOf)
 }
 
 // resumePass returns the pass that a position is in, or nil if its ranking has expired.

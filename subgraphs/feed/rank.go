@@ -8,6 +8,7 @@ import (
 	"tidings/internal/auth"
 	"tidings/internal/events"
 	"tidings/internal/id"
+	"tidings/internal/page"
 )
 
 const (
@@ -17,8 +18,13 @@ const (
 	popularLength = 100
 )
 
-// onRankingDue ranks for one reader, unless that has just been done.
+// onRankingDue ranks for one reader, unless that has just been done or they have stopped reading.
 func (s *Service) onRankingDue(ctx context.Context, _ events.Event, due events.RankingDue) error {
+	if due.Renewal {
+		if served, err := s.deps.Store.ServedTo(ctx, page.Query{Owner: due.UserID, Limit: 1}); len(served) == 0 {
+			return err
+		}
+	}
 	if absent, err := s.deps.Absentees.Among(ctx, due.UserID); len(absent) > 0 || err != nil {
 		return err
 	}

@@ -20,6 +20,9 @@ const (
 	rankingShelfLife = 12 * time.Hour
 	rankingLife      = 24 * time.Hour
 	rankingsKept     = 5
+	// rankingRenewal is the age at which a ranking is replaced unasked, while its reader has servings.
+	rankingRenewal = 6 * time.Hour
+	renewalBatch   = 200
 	// servedLife is how long it is remembered that a reader has been served a post.
 	servedLife = 3 * 24 * time.Hour
 )
@@ -30,6 +33,8 @@ type RankingStore interface {
 	SaveRanking(ctx context.Context, ranking *Ranking, keep int) error
 	// Ranking returns the reader's newest that was made at or before a time, or nil.
 	Ranking(ctx context.Context, reader id.ID, upTo time.Time) (*Ranking, error)
+	// UnaskedRankings returns some that were made before a time and have no Asked, without their picks.
+	UnaskedRankings(ctx context.Context, before time.Time, limit int) ([]*Ranking, error)
 	// AskRanking sets a ranking's Asked and commits the event, unless Asked has changed since it was read.
 	AskRanking(ctx context.Context, ranking *Ranking, at time.Time, event events.Event) error
 
@@ -51,7 +56,7 @@ type RankingStore interface {
 type Ranking struct {
 	ReaderID id.ID
 	Made     time.Time // It tells a reader's rankings apart.
-	Starter  bool      // It is unscored, and stands in until a worker has made one.
+	Starter  bool      // A request made it, to stand in until a worker has made one.
 	Asked    time.Time // When a successor was last asked for, if one has been.
 	Picks    []Pick
 }
@@ -74,9 +79,24 @@ type Serving struct {
 
 func pickedPosts(picks []Pick) []id.ID { return id.Each(picks, func(p Pick) id.ID { return p.PostID }) }
 
-func (s *Service) trimRankings(ctx context.Context) error {
+// sweepRankings drops what has expired, and asks for the successors of old rankings, so that one is
+// waiting for a reader who comes back.
+func (s *Service) sweepRankings(ctx context.Context) error {
 	now := s.deps.Now()
-	return s.deps.Store.TrimRankings(ctx, now.Add(-rankingLife), now.Add(-servedLife))
+	if err := s.deps.Store.TrimRankings(ctx, now.Add(-rankingLife), now.Add(-servedLife)); err != nil {
+		return err
+	}
+	for {
+		old, err := s.deps.Store.UnaskedRankings(ctx, now.Add(-rankingRenewal), renewalBatch)
+		if len(old) == 0 {
+			return err
+		}
+		for _, r := range old {
+			if err := s.deps.Store.AskRanking(ctx, r, now, events.New(s.deps.IDs, events.RankingDue{UserID: r.ReaderID, Renewal: true})); err != nil {
+				return err
+			}
+		}
+	}
 }
 
 func (s *Service) servings(ctx context.Context, reader id.ID) archive.Reader[Serving] {

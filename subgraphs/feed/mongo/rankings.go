@@ -84,6 +84,16 @@ func (s *Store) Ranking(ctx context.Context, reader id.ID, upTo time.Time) (*fee
 	return r, nil
 }
 
+// UnaskedRankings implements feed.RankingStore.
+func (s *Store) UnaskedRankings(ctx context.Context, before time.Time, limit int) ([]*feed.Ranking, error) {
+	found, err := s.rankings.Find(ctx, bson.M{"asked": time.Time{}, "made": bson.M{"$lt": before}}, mongodb.First(limit, "made").SetProjection(bson.M{"picks": 0}))
+	rankings := make([]*feed.Ranking, len(found))
+	for i, r := range found {
+		rankings[i] = &feed.Ranking{ReaderID: r.Reader, Made: r.Made, Starter: r.Starter}
+	}
+	return rankings, err
+}
+
 // AskRanking implements feed.RankingStore.
 func (s *Store) AskRanking(ctx context.Context, r *feed.Ranking, at time.Time, event events.Event) error {
 	return s.Commit(ctx, func(ctx context.Context) ([]events.Event, error) {

@@ -43,7 +43,7 @@ func New(db *mongodb.DB) *Store {
 		lists:    mongodb.Declare[entry](db, listsName, mongodb.Index{"owner", "list", "active", "position", "member"}),
 		pulled:   mongodb.Declare[pulledAccount](db, "pulled"),
 		markers:  mongodb.Declare[marker](db, "markers", mongodb.Index{"owner"}),
-		rankings: mongodb.Declare[ranking](db, "rankings", mongodb.Index{"reader", "made"}, mongodb.Index{"made"}, mongodb.Index{"picks.author"}, mongodb.Index{"picks.subject"}),
+		rankings: mongodb.Declare[ranking](db, "rankings", mongodb.Index{"reader", "made"}, mongodb.Index{"made", "asked"}, mongodb.Index{"picks.author"}, mongodb.Index{"picks.subject"}),
 		served:   mongodb.Declare[serving](db, "served", mongodb.Index{"reader", "post"}, mongodb.Index{"author"}, mongodb.Index{"at"}),
 		changes:  mongodb.Declare[change](db, "changes", bySequence(), byActor(), mongodb.Index{"post"}),
 		head:     mongodb.Declare[logHead](db, "log"),

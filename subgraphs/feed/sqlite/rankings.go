@@ -47,6 +47,17 @@ func (s *Store) Ranking(ctx context.Context, reader id.ID, upTo time.Time) (*fee
 	return &r, nil
 }
 
+// UnaskedRankings implements feed.RankingStore.
+func (s *Store) UnaskedRankings(ctx context.Context, before time.Time, limit int) ([]*feed.Ranking, error) {
+	found, err := sqlitedb.All(ctx, s.db, rankingFields,
+		"SELECT reader_id, made, starter, asked, 'null' FROM rankings WHERE made < ? AND asked = ? LIMIT ?", before.UnixMilli(), time.Time{}.UnixMilli(), limit)
+	rankings := make([]*feed.Ranking, len(found))
+	for i := range found {
+		rankings[i] = &found[i]
+	}
+	return rankings, err
+}
+
 // AskRanking implements feed.RankingStore.
 func (s *Store) AskRanking(ctx context.Context, r *feed.Ranking, at time.Time, event events.Event) error {
 	return s.db.Write(ctx, func(tx *sqlitedb.Tx) error {

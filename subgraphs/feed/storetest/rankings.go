@@ -54,6 +54,9 @@ func rankings(t *testing.T, s site) {
 		assert.Equal(t, at, s.ranking(t, "a", minute(2)).Asked)
 	}
 
+	assert.Equal(t, []*feed.Ranking{{ReaderID: "b", Made: minute(1)}}, contract.Must(s.UnaskedRankings(ctx, minute(3), 9))(t))
+	assert.Len(t, contract.Must(s.UnaskedRankings(ctx, minute(9), 3))(t), 3)
+
 	for range 2 {
 		require.NoError(t, s.EraseRankings(ctx, "gone"))
 		require.NoError(t, s.TrimRankings(ctx, minute(2), minute(0)))

@@ -9,7 +9,7 @@ CREATE TABLE rankings (
     picks     TEXT NOT NULL, -- A JSON array.
     PRIMARY KEY (reader_id, made)
 ) STRICT;
-CREATE INDEX rankings_by_age ON rankings (made);
+CREATE INDEX rankings_by_age ON rankings (made, asked);
 
 CREATE TABLE served (
     reader_id TEXT NOT NULL,
