@@ -20,6 +20,8 @@ var examples = map[string][]string{
 	"import graph":    {"tidings import graph edges.txt --undirected --password PASSWORD"},
 	"jobs run":        {"tidings jobs run reindex --config site.toml"},
 	"queue":           {"tidings queue status", "tidings queue replay --consumer media.process"},
+	"backup":          {"tidings backup site.tar.gz", "tidings backup - --config site.toml | age -r RECIPIENT > site.tar.gz.age"},
+	"restore":         {"tidings restore site.tar.gz --data new-data --secrets-file secrets.json", "tidings restore site.tar.gz --verify-only"},
 	"partner":         {"tidings partner create acme", "tidings partner publish acme manifest.json", "tidings partner usage acme --days 7"},
 	"partner create":  {"tidings partner create acme --scope read --scope search --quota 100000"},
 	"partner webhook": {"tidings partner webhook set acme --url https://acme.example.org/hook"},

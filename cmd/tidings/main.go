@@ -36,6 +36,8 @@ type commands struct {
 		Status queueStatusCommand `cmd:"" default:"withargs" help:"Show how much is waiting where and for how long, and the dead letters."`
 		Replay queueReplayCommand `cmd:"" help:"Queue the dead letters again, or some of them."`
 	} `cmd:"" help:"Look after the event queue."`
+	Backup  backupCommand   `cmd:"" help:"Write all of a site's data to one file, while it runs or not."`
+	Restore restoreCommand  `cmd:"" help:"Fill empty stores, of any kind, from a backup."`
 	Partner partnerCommands `cmd:"" help:"Look after partners and the site's own apps."`
 	Account accountCommands `cmd:"" help:"Look after accounts, roles and invitations."`
 	OAuth   oauthCommands   `cmd:"" name:"oauth" help:"Look after the OAuth provider's apps and keys."`

@@ -52,7 +52,11 @@ func Open(ctx context.Context, cfg config.Config, options Options) (*App, error)
 		return nil, err
 	}
 	a := &App{Options: options, config: cfg, stores: new(stores)}
-	if err := a.open(ctx); err != nil {
+	err := a.open(ctx)
+	if err == nil {
+		err = a.refuseHalfRestored(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	return a, nil

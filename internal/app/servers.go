@@ -118,6 +118,7 @@ func (s *stores) connectActiveMQ(cfg config.Config, options Options, consumers [
 	if err != nil {
 		return fmt.Errorf("activemq: %w", err)
 	}
+	s.bare.parts = append(s.bare.parts, queue.Backup())
 	if s.queue = queue; options.telemetry != nil {
 		s.queue = options.telemetry.Queue("activemq", queue)
 	}

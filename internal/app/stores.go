@@ -54,6 +54,7 @@ type stores struct {
 	bus           bus.Bus
 
 	files    []*sqlitedb.DB
+	bare     bareStores
 	outboxes map[string]events.Outbox               // By the name of their store.
 	checks   map[string]func(context.Context) error // For /readyz, by the dependency's name.
 	closers  []func() error
@@ -74,6 +75,7 @@ func (s *stores) open(ctx context.Context, cfg config.Config, options Options) e
 	if err := s.connect(cfg, options); err != nil {
 		return err
 	}
+	s.keepBare()
 	s.observe(cfg, options.telemetry)
 	s.outboxes = map[string]events.Outbox{}
 	for name, store := range map[string]any{"users": s.users, "social": s.social, "media": s.media, "feed": s.feed, "notifications": s.notifications} {

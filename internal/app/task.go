@@ -31,7 +31,7 @@ func Do(ctx context.Context, cfg config.Config, options Options, task control.Ta
 		return "", err
 	}
 	defer func() { err = errors.Join(err, a.Close()) }()
-	if task.QueueStatus || task.Partner != nil || task.OAuth != nil || task.Schema != nil || task.OnlyDataKey != nil {
+	if task.QueueStatus || task.Backup != nil || task.Partner != nil || task.OAuth != nil || task.Schema != nil || task.OnlyDataKey != nil {
 		return a.Run(ctx, task, report) // These cause no work, and workers would change what the first shows.
 	}
 	// A command may lack the settings for mail, and would then drop a live site's.
@@ -72,6 +72,8 @@ func (a *App) Run(ctx context.Context, task control.Task, report control.Reporte
 	switch {
 	case task.Import != nil:
 		return a.importGraph(ctx, *task.Import, report)
+	case task.Backup != nil:
+		return a.backUp(ctx, task.Backup.Output, report)
 	case task.Partner != nil:
 		return a.runPartnerTask(ctx, *task.Partner)
 	case task.Account != nil:

@@ -29,6 +29,7 @@ type request struct {
 
 type reply struct {
 	Progress *Progress `json:"progress,omitempty"`
+	Data     []byte    `json:"data,omitempty"` // The next bytes of a backup.
 	Summary  string    `json:"summary,omitempty"`
 	Error    string    `json:"error,omitempty"`
 }
@@ -96,6 +97,9 @@ func answer(ctx context.Context, conn net.Conn, run Runner) {
 		_, _ = io.Copy(io.Discard, conn)
 		cancel() // The command was interrupted.
 	}()
+	if r.Task.Backup != nil {
+		r.Task.Backup.Output = dataReplies{replies}
+	}
 	summary, err := run(ctx, r.Task, func(p Progress) { _ = replies.Encode(reply{Progress: &p}) })
 	outcome := reply{Summary: summary}
 	if err != nil {
@@ -126,6 +130,10 @@ func Call(ctx context.Context, dir string, task Task, report Reporter) (string, 
 			return "", fmt.Errorf("stopped before the work was done; it is safe to run the command again: %w", cmp.Or(ctx.Err(), err))
 		case r.Progress != nil:
 			report(*r.Progress)
+		case r.Data != nil:
+			if _, err := task.Backup.Output.Write(r.Data); err != nil {
+				return "", err
+			}
 		case r.Error != "":
 			return "", errors.New(r.Error)
 		default:

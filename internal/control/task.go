@@ -18,6 +18,7 @@ type Task struct {
 	Partner     *Partner `json:"partner,omitempty"`
 	Account     *Account `json:"account,omitempty"`
 	OAuth       *OAuth   `json:"oauth,omitempty"`
+	Backup      *Backup  `json:"backup,omitempty"`
 	// QueueReplayOnly is QueueReplay for some of the dead letters.
 	QueueReplayOnly *events.Selection `json:"queueReplayOnly,omitempty"`
 	// Schema is one to check the published operations against. The summary is a SchemaCheck, in JSON.

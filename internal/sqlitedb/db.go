@@ -32,6 +32,7 @@ type DB struct {
 	reads   sync.Map // Prepared statements, by their text.
 	writers *sql.DB
 	writer  *writer
+	log     sync.Mutex // A snapshot needs the log, so whatever empties it waits.
 }
 
 // Open opens the file, creating it if need be.

@@ -17,6 +17,8 @@ const (
 
 // Truncate moves the write-ahead log into the file and empties it, for it holds earlier versions of pages.
 func (db *DB) Truncate(ctx context.Context) error {
+	db.log.Lock()
+	defer db.log.Unlock()
 	var busy, frames, moved int
 	if err := db.writers.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &moved); err != nil || busy == 0 {
 		return err

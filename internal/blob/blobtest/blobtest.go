@@ -24,6 +24,7 @@ func Run(t *testing.T, open func(*testing.T) blob.Store) {
 		"a failed put changes nothing":            interrupted,
 		"one of several racing puts wins whole":   racing,
 		"a prefix is deleted, and nothing else":   deleted,
+		"a walk finds all that is under a prefix": walked,
 	})
 }
 
@@ -98,4 +99,31 @@ func deleted(t *testing.T, store blob.Store) {
 	assertMissing(t, store, "a/1/y/z")
 	assert.Equal(t, "a/10/x", read(t, store, "a/10/x"))
 	assert.Equal(t, "b/1/x", read(t, store, "b/1/x"))
+}
+
+// Contents returns what a walk finds under a prefix, by key. It calls between after each blob.
+func Contents(t *testing.T, blobs blob.Walker, prefix string, between func()) map[string]string {
+	t.Helper()
+	found := map[string]string{}
+	require.NoError(t, blobs.Walk(t.Context(), prefix, func(key string, size int64, content io.Reader) error {
+		assert.NotContains(t, found, key)
+		found[key] = string(contract.Must(io.ReadAll(content))(t))
+		assert.Len(t, found[key], int(size))
+		between()
+		return nil
+	}))
+	return found
+}
+
+func walked(t *testing.T, store blob.Store) {
+	assert.Empty(t, Contents(t, store, "", func() {}))
+	all := map[string]string{"a/b/c": "deep", "a/d": "", "ab/day=1/e": "beside"}
+	for key, content := range all {
+		put(t, store, key, content)
+	}
+	assert.Equal(t, all, Contents(t, store, "", func() {}))
+	assert.Equal(t, map[string]string{"a/b/c": "deep", "a/d": ""}, Contents(t, store, "a/", func() {}))
+	assert.Empty(t, Contents(t, store, "z/", func() {}))
+	enough := errors.New("enough")
+	assert.ErrorIs(t, store.Walk(t.Context(), "", func(string, int64, io.Reader) error { return enough }), enough)
 }

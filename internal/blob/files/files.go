@@ -11,15 +11,21 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 
 	"tidings/internal/blob"
 )
 
-// incoming holds blobs while they are written. No key reaches it, because of its dot.
+// incoming holds blobs while they are written, and those that a snapshot keeps. No key reaches it, because of its dot.
 const incoming = ".incoming"
 
 // Store implements blob.Store.
-type Store struct{ dir string }
+type Store struct {
+	dir string
+
+	mu       sync.RWMutex // Changes share it, so that a snapshot begins and ends between them.
+	snapshot *Snapshot
+}
 
 // Open returns the store in dir, which it makes if need be. It discards what a crash left half
 // written, so only one process at a time may use the folder.
@@ -57,7 +63,7 @@ func (s *Store) Put(ctx context.Context, key string, content io.Reader) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	if err := os.Rename(file.Name(), path); err != nil {
+	if err := s.change(key, false, func() error { return os.Rename(file.Name(), path) }); err != nil {
 		return err
 	}
 	// Any folder on the way may be new, and is only durable once its parent is.
@@ -95,7 +101,7 @@ func (s *Store) DeletePrefix(_ context.Context, prefix string) error {
 	if err != nil {
 		return err
 	}
-	if err := os.RemoveAll(path); err != nil {
+	if err := s.change(folder, true, func() error { return os.RemoveAll(path) }); err != nil {
 		return err
 	}
 	if err := syncDir(filepath.Dir(path)); !errors.Is(err, fs.ErrNotExist) {

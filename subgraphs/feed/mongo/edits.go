@@ -26,6 +26,8 @@ type version struct {
 	IdempotencyKey string    `bson:"key,omitempty"` // Of the edit that replaced it.
 }
 
+func versionKey(post id.ID, number int) string { return fmt.Sprintf("%s/%04d", post, number) }
+
 // EditPost implements feed.EditStore. Racing edits conflict on the post, and the loser starts again.
 func (s *Store) EditPost(ctx context.Context, postID id.ID, key string, revise feed.Revise) error {
 	return s.Commit(ctx, func(ctx context.Context) ([]events.Event, error) {
@@ -47,7 +49,7 @@ func (s *Store) EditPost(ctx context.Context, postID id.ID, key string, revise f
 			return nil, err
 		}
 		was := before.Current()
-		err = s.versions.Insert(ctx, version{fmt.Sprintf("%s/%04d", postID, before.Edits), postID, was.Text, was.ContentWarning, was.Language, was.CreatedAt, key})
+		err = s.versions.Insert(ctx, version{versionKey(postID, before.Edits), postID, was.Text, was.ContentWarning, was.Language, was.CreatedAt, key})
 		if err != nil {
 			return nil, err
 		}

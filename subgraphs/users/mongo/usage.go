@@ -21,12 +21,15 @@ type usage struct {
 	Refused   int64  `bson:"refused"`
 }
 
+func usageKey(writer string, u partners.Usage) string {
+	return strings.Join([]string{u.Day, string(u.Partner), writer, u.Operation}, "/")
+}
+
 // SaveUsage implements partners.UsageStore.
 func (s *Store) SaveUsage(ctx context.Context, writer string, totals []partners.Usage) error {
 	updates := make([]mongodb.Update, len(totals))
 	for i, u := range totals {
-		key := strings.Join([]string{u.Day, string(u.Partner), writer, u.Operation}, "/")
-		updates[i] = mongodb.Update{Filter: bson.M{"_id": key}, Change: bson.M{"$max": usage(u)}, Upsert: true}
+		updates[i] = mongodb.Update{Filter: bson.M{"_id": usageKey(writer, u)}, Change: bson.M{"$max": usage(u)}, Upsert: true}
 	}
 	return s.usage.Update(ctx, updates...)
 }
