@@ -52,7 +52,7 @@ func (s Server) fail(err error) Finding {
 			return Fail(err, kind.remedy)
 		}
 	}
-	return Fail(err, "Check "+s.Address+", and that the server provides what "+s.Page+" asks.")
+	return Fail(err, "Check the --"+s.Prefix+"-* settings, and that the server provides what "+s.Page+" asks.")
 }
 
 // Redis checks the server's version, and that it can evict keys.
