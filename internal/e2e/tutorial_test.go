@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidings/internal/contract"
+	"tidings/internal/stacktest"
 	"tidings/internal/testrig"
 )
 
@@ -29,7 +30,7 @@ func TestTheTutorialWorksStepByStep(t *testing.T) {
 	}
 	checkout, port := t.TempDir(), freePort(t)
 	require.NoError(t, os.Symlink(filepath.Dir(string(binary(t))), filepath.Join(checkout, "bin")))
-	require.NoError(t, os.WriteFile(filepath.Join(checkout, "photo.jpg"), testrig.Photo(t, 640, 480), 0o600))
+	require.NoError(t, os.Symlink(filepath.Join(stacktest.Root(), "docs"), filepath.Join(checkout, "docs")))
 	blocks := fenced.FindAllStringSubmatch(strings.ReplaceAll(projectFile(t, "docs/tutorial.md"), "7480", port), -1)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*testrig.Patience)
 	defer cancel()

@@ -36,6 +36,8 @@ spec:
           env:
             - { name: TIDINGS_CONFIG, value: /etc/tidings/tidings.toml }
             - { name: TIDINGS_SECRETS_FILE, value: /run/tidings/secrets.json }
+            - { name: TIDINGS_ADMIN_LISTEN, value: ":7481" }
+            - { name: TIDINGS_LOG_FORMAT, value: json }
           envFrom:
             - secretRef: { name: tidings-passwords }
           ports:
