@@ -31,8 +31,9 @@ func (d deployment) accept(t *testing.T, commands int, configFile string) {
 			t.Setenv(name, local.Replace(value))
 		}
 	}
+	parser := newParser()
 	for _, args := range d.commands {
-		parsed, err := newParser().Parse(strings.Fields(local.Replace(strings.Join(args, " "))))
+		parsed, err := parser.Parse(strings.Fields(local.Replace(strings.Join(args, " "))))
 		require.NoError(t, err, args)
 		if serve, ok := parsed.Selected().Target.Interface().(serveCommand); ok {
 			assert.NoError(t, serve.Check(), args)

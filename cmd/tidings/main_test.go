@@ -64,12 +64,14 @@ func TestTheExamplesInHelpParse(t *testing.T) {
 	for _, name := range []string{"site.toml", "supergraph.graphqls", "edges.txt", "manifest.json"} {
 		require.NoError(t, os.WriteFile(name, nil, 0o600))
 	}
+	parser := newParser()
 	for path, lines := range examples {
-		command, _ := find(newParser().Model.Node, strings.Fields(path))
+		command, _ := find(parser.Model.Node, strings.Fields(path))
 		assert.Equal(t, path, command.Path())
 		for _, line := range lines {
 			if path != "completion" {
-				_, err := newParser().Parse(words(line)[1:])
+				first, _, _ := strings.Cut(line, " | ")
+				_, err := parser.Parse(words(first)[1:])
 				assert.NoError(t, err, line)
 			}
 		}
