@@ -83,12 +83,16 @@ func TestATraceAndARequestIDFollowAPostAcrossProcesses(t *testing.T) {
 		routing = append(routing, "--subgraph", name+"="+subgraphs.URL+"/subgraphs/"+name)
 	}
 	gateway := binary(t).Spawn(testrig.Logging(t, &gatewayLog), append(routing, flags...)...)
+	testrig.Until(t, "the stores are set up", func() bool { return subgraphs.Anonymous().Fetch(http.MethodGet, "/readyz", nil).Status == http.StatusOK })
 	author, text := gateway.SignUp("author"), word()
 	gateway.SignUp("reader")
+	stream := author.Listen(author.LiveCursor(), "cursor")
 
 	response := author.With("traceparent", proxysParent, "X-Request-Id", "from-the-proxy").Try(testrig.CreatePost, vars{"input": vars{"text": text + " @reader"}})
 	author.Fetch(http.MethodGet, "/graphql?query="+text, nil)
 
+	stream.Next()
+	stream.Drop()
 	assert.Equal(t, "from-the-proxy", response.Header.Get("X-Request-Id"))
 	require.NoError(t, gateway.Stop())
 	want := hopsOfAPost("? > POST /graphql > mutation createPost > subgraph feed > POST /subgraphs/feed")

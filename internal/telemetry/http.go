@@ -1,13 +1,14 @@
 package telemetry
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 
-	"github.com/felixge/httpsnoop"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/propagation"
 	"go.opentelemetry.io/otel/trace"
@@ -37,9 +38,9 @@ func (h Requests) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	ctx, span := h.trace(ctx, r)
 	r = r.WithContext(ctx)
-	answer := httpsnoop.Metrics{Code: http.StatusOK}
-	defer func() { h.report(r, w.Header(), answer, span) }() // A handler may break its response off with a panic.
-	answer.CaptureMetrics(w, func(w http.ResponseWriter) { h.Routes.ServeHTTP(w, r) })
+	answer := &response{ResponseWriter: w}
+	defer h.report(r, answer, time.Now(), span) // A handler may break its response off with a panic.
+	h.Routes.ServeHTTP(answer, r)
 }
 
 func (h Requests) trace(ctx context.Context, r *http.Request) (context.Context, trace.Span) {
@@ -55,20 +56,18 @@ func (h Requests) trace(ctx context.Context, r *http.Request) (context.Context, 
 }
 
 // report names the route, and never the URL, which may hold a token or a search.
-func (h Requests) report(r *http.Request, header http.Header, answer httpsnoop.Metrics, span trace.Span) {
-	ctx, method, route, status := r.Context(), methodOf(r), routeOf(r), answer.Code
-	if header.Get("Upgrade") != "" && status == http.StatusOK {
-		status = http.StatusSwitchingProtocols
-	}
+func (h Requests) report(r *http.Request, answer *response, began time.Time, span trace.Span) {
+	ctx, method, route, status := r.Context(), methodOf(r), routeOf(r), cmp.Or(answer.status, http.StatusOK)
+	seconds := float64(time.Since(began).Microseconds()) / 1e6
 	h.Log.LogAttrs(ctx, slog.LevelDebug, "request", slog.String("method", method), slog.String("route", route), slog.Int("status", status),
-		slog.Int64("bytes", answer.Written), slog.Float64("seconds", float64(answer.Duration.Microseconds())/1e6))
+		slog.Int64("bytes", answer.bytes), slog.Float64("seconds", seconds))
 	t := h.Telemetry
 	if t == nil {
 		return
 	}
 	t.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()
-	if status != http.StatusSwitchingProtocols && !strings.HasPrefix(header.Get("Content-Type"), "text/event-stream") {
-		t.requestTime.WithLabelValues(route).Observe(answer.Duration.Seconds())
+	if status != http.StatusSwitchingProtocols && !strings.HasPrefix(answer.Header().Get("Content-Type"), "text/event-stream") {
+		t.requestTime.WithLabelValues(route).Observe(seconds)
 	}
 	if span.IsRecording() {
 		describe(span, method+" "+route, attribute.String("http.request.method", method), attribute.String("http.route", route),

@@ -84,6 +84,27 @@ func TestLabelsAreBounded(t *testing.T) {
 	assert.Contains(t, metrics, `tidings_operations_total{code="OTHER",field="me",kind="query"} 1`)
 }
 
+func TestAMeasuredResponseStillStreamsAndIsNotTimed(t *testing.T) {
+	measures, routes, read := measuring(t), http.NewServeMux(), make(chan struct{})
+	routes.HandleFunc("/events", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		assert.NoError(t, http.NewResponseController(w).SetWriteDeadline(time.Time{}))
+		w.WriteHeader(http.StatusAccepted)
+		w.(http.Flusher).Flush()
+		<-read
+	})
+	server := httptest.NewServer(telemetry.Requests{Routes: routes, Log: slog.New(slog.DiscardHandler), Telemetry: measures})
+
+	response, err := server.Client().Get(server.URL + "/events")
+	close(read)
+	require.NoError(t, err)
+	require.NoError(t, response.Body.Close())
+	server.Close()
+
+	assert.Contains(t, scrape(measures), `tidings_http_requests_total{route="/events",status="202"} 1`)
+	assert.NotContains(t, scrape(measures), "tidings_http_request_duration_seconds")
+}
+
 // BenchmarkRequest is the hooks of a query that makes 3 fetches and 6 calls to stores.
 func BenchmarkRequest(b *testing.B) {
 	log := slog.New(slog.DiscardHandler)
