@@ -96,6 +96,10 @@ func TestSuggestionsComeFromLikesRepliesAndTagsThatAnyoneCanSee(t *testing.T) {
 
 	setPrivacy(liker, true)
 	assert.Empty(t, suggested(tagger), "its post is now hidden")
+
+	toAccount(author, "block", reader)
+	recommend(site)
+	assert.Equal(t, []string{"tagger SIMILAR_INTERESTS"}, suggested(reader), "the post that it liked is now hidden from it")
 }
 
 func TestAPrivateAccountsFollowsAreAReasonOnlyForItsFollowers(t *testing.T) {

@@ -13,8 +13,9 @@ import (
 const (
 	// roundChunk is how many accounts one event of a round covers.
 	roundChunk = 500
-	// Workers start a round this long after the last began or, if that one is still unfinished, the longer time.
-	roundInterval, roundPatience = 6 * time.Hour, 48 * time.Hour
+	// Workers start a round this long after the last began, once that has finished or has stood still for the
+	// shorter time, which outlasts a chunk's retries.
+	roundInterval, roundPatience = 6 * time.Hour, 2 * time.Hour
 	// roundStall is how long Recommend waits for any chunk to be finished.
 	roundStall = 10 * time.Minute
 )
@@ -23,6 +24,12 @@ const (
 type hand struct {
 	*recommend.Ranker
 	round string
+}
+
+// sighting is how a round stands, and since when this process has seen it so.
+type sighting struct {
+	Round
+	since time.Time
 }
 
 // Recommend starts a round in place of any that is under way, and returns how many accounts it has once
@@ -57,6 +64,7 @@ func (s *Service) Recommend(ctx context.Context, progress func(done, total int))
 }
 
 // KeepSuggestions starts a round if one is due. Of the processes that find so at once, one does.
+// It is not for concurrent use.
 func (s *Service) KeepSuggestions(ctx context.Context) error {
 	last, err := s.deps.Store.Round(ctx)
 	if err != nil {
@@ -65,7 +73,12 @@ func (s *Service) KeepSuggestions(ctx context.Context) error {
 	for last.Remaining == 0 && len(s.idle) > 0 {
 		s.takeHand() // To free its memory.
 	}
-	if age := s.deps.Now().Sub(id.Of(id.Event, last.Key).Time()); age >= roundPatience || age >= roundInterval && last.Remaining == 0 {
+	now := s.deps.Now()
+	if last != s.watched.Round {
+		s.watched = sighting{last, now}
+	}
+	over := last.Remaining == 0 || now.Sub(s.watched.since) >= roundPatience
+	if over && now.Sub(id.Of(id.Event, last.Key).Time()) >= roundInterval {
 		_, err = s.startRound(ctx, last)
 	}
 	return err

@@ -114,7 +114,8 @@ func TestARoundStartsWhenItIsDue(t *testing.T) {
 	}
 	stuck := after(0)
 	require.Len(t, stuck, 1)
-	assert.Empty(t, after(47*time.Hour), "the last is unfinished")
+	assert.Empty(t, after(7*time.Hour), "the last is unfinished")
+	assert.Empty(t, after(time.Hour), "it may yet move")
 	next := after(time.Hour)
 	r.handle(worker, "social.recommend", slices.Concat(stuck, next, next)...)
 	assert.Equal(t, 5, r.ranked, "a replaced chunk and a repeat are passed over")

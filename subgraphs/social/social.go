@@ -60,13 +60,14 @@ type Deps struct {
 
 // Service holds the rules of the graph.
 type Service struct {
-	deps Deps
-	idle chan hand // What workers keep between the chunks of a round.
+	deps    Deps
+	idle    chan hand // What workers keep between the chunks of a round.
+	watched sighting
 }
 
 // New returns a Service.
 func New(deps Deps) *Service {
-	return &Service{deps, make(chan hand, max(1, runtime.GOMAXPROCS(0)/2))} // A round leaves half of the cores alone.
+	return &Service{deps: deps, idle: make(chan hand, max(1, runtime.GOMAXPROCS(0)/2))} // A round leaves half of the cores alone.
 }
 
 // Consumers returns this subgraph's handlers of events.

@@ -32,7 +32,7 @@ type Source interface {
 	FollowerCounts(ctx context.Context, accounts []id.ID) (map[id.ID]int, error)
 	// Profiles tells which accounts are Private or Absent.
 	Profiles(ctx context.Context, accounts []id.ID) (map[id.ID]relation.Relation, error)
-	// Participants returns some of the accounts that anyone can see to have a part in each topic.
+	// Participants returns some of the accounts that anyone can see to have a part in each topic. A post's author is first.
 	Participants(ctx context.Context, topics []id.ID) (map[id.ID][]id.ID, error)
 }
 

@@ -3,6 +3,8 @@ package recommend
 import (
 	"cmp"
 	"slices"
+
+	"tidings/internal/id"
 )
 
 // candidate is an account that a walk has reached.
@@ -18,15 +20,15 @@ type candidate struct {
 type walk struct {
 	*Ranker
 	followees, followers, topics, popular []ref
-	barred                                []ref // The subject, all its followees, and the unwanted.
+	unwanted, barred                      []ref // The barred are those, the subject and all its followees.
 	candidates, leading                   []candidate
 }
 
 func (r *Ranker) start(s Subject, popular []ref) *walk {
-	followees := r.refsOf(s.Followees)
+	followees, unwanted := r.refsOf(s.Followees), r.refsOf(s.Unwanted)
 	return &walk{
 		Ranker: r, followees: followees[:min(len(followees), walkedFollowees)], followers: r.refsOf(s.Followers), topics: r.refsOf(s.Topics),
-		popular: popular, barred: slices.Concat(followees, r.refsOf(s.Unwanted), []ref{r.ref(s.ID)}),
+		popular: popular, unwanted: unwanted, barred: slices.Concat(followees, unwanted, []ref{r.ref(s.ID)}),
 	}
 }
 
@@ -54,7 +56,7 @@ func (w *walk) gather() {
 			}
 		})
 	}
-	for _, topic := range w.topics {
+	for _, topic := range slices.DeleteFunc(w.topics, w.shunned) {
 		reach(w.nodes[topic].list, func(c *candidate, vote float64) { c.similar, c.other = true, c.other+topicWeight*vote })
 	}
 	reach(w.followers, func(c *candidate, vote float64) { c.other += followerWeight * vote })
@@ -65,6 +67,12 @@ func (w *walk) gather() {
 		rest[i].total = rest[i].score(len(w.followees), len(w.followees))
 	}
 	w.candidates = slices.Concat(p.candidates[:famous], w.best(rest, shortlistLength))
+}
+
+// shunned reports whether a topic is a post by an unwanted account, which a block may hide from the subject.
+func (w *walk) shunned(topic ref) bool {
+	n := w.nodes[topic]
+	return n.id.Kind() == id.Post && len(n.list) > 0 && slices.Contains(w.unwanted, n.list[0])
 }
 
 func (w *walk) shortlist() []ref {
