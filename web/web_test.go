@@ -21,7 +21,7 @@ func get(t *testing.T, site Site, path string, headers ...string) *httptest.Resp
 	mux := http.NewServeMux()
 	require.NoError(t, Mount(mux, site))
 	request, response := httptest.NewRequest(http.MethodGet, path, nil), httptest.NewRecorder()
-	for i := 0; i < len(headers); i += 2 {
+	for i := 0; i+1 < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	mux.ServeHTTP(response, request)

@@ -36,7 +36,7 @@ func landscape(seed uint64, width, height int) image.Image {
 			dx, dy := (u-sunX)*aspect, v-sunY
 			pixel := blend(blend(zenith, horizon, v/0.55), color.RGBA{255, 245, 215, 255}, 0.0036/(dx*dx+dy*dy))
 			for r, crest := range crests {
-				if r+1 < ridges && (v-crests[r+1])*float64(height) >= 1 {
+				if nearer := crests[r+1:]; len(nearer) > 0 && (v-nearer[0])*float64(height) >= 1 {
 					continue // A nearer ridge hides it.
 				}
 				// Blending over one pixel's height smooths the ridge's edge.
