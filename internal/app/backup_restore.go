@@ -45,7 +45,7 @@ func Restore(ctx context.Context, cfg config.Config, options Options, archive *b
 	err = archive.Restore(cache.Bypass(ctx), backup.Target{Parts: parts, Blobs: a.stores.blobs, Rebuild: func(ctx context.Context) error {
 		for _, job := range []string{"recount", "timelines", "reindex"} {
 			staged := func(p control.Progress) {
-				p.Stage = job + " " + p.Stage
+				p.Stage = job + ": " + p.Stage
 				report(p)
 			}
 			if _, err := a.Run(ctx, control.Task{Job: job}, staged); err != nil {

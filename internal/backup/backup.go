@@ -15,7 +15,7 @@ import (
 const Format = 1
 
 // loadBatch is the most records that a store is given at once.
-const loadBatch = 500
+const loadBatch = 2000
 
 // Store is a back end that takes part in backups.
 type Store interface {
@@ -47,7 +47,7 @@ type Table[R any] struct {
 type AnyTable interface {
 	name() string
 	dump(ctx context.Context, emit func(record any) error) error
-	load(ctx context.Context, lines io.Reader) (records int, err error)
+	load(ctx context.Context, lines io.Reader, advance func(int)) (records int, err error)
 }
 
 func (t Table[R]) name() string { return string(t.Kind) }
@@ -56,10 +56,11 @@ func (t Table[R]) dump(ctx context.Context, emit func(any) error) error {
 	return t.Dump(ctx, func(record R) error { return emit(record) })
 }
 
-func (t Table[R]) load(ctx context.Context, lines io.Reader) (records int, _ error) {
+func (t Table[R]) load(ctx context.Context, lines io.Reader, advance func(int)) (records int, _ error) {
 	decoder := json.NewDecoder(lines)
 	decoder.DisallowUnknownFields()
-	for batch := make([]R, 0, loadBatch); ; {
+	var batch []R
+	for {
 		var record R
 		err := decoder.Decode(&record)
 		if err == nil {
@@ -71,7 +72,8 @@ func (t Table[R]) load(ctx context.Context, lines io.Reader) (records int, _ err
 			if err := t.Load(ctx, batch); err != nil {
 				return 0, fmt.Errorf("restore the %s: %w", t.Kind, err)
 			}
-			batch = make([]R, 0, loadBatch)
+			advance(len(batch))
+			batch = nil
 		}
 		if err != nil {
 			return records, nil

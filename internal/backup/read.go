@@ -134,10 +134,9 @@ func (p *pass) take(ctx context.Context, file *tar.Header, content io.Reader, fo
 			return err
 		}
 		p.tables = p.tables[table:]
-		records, err := p.tables[0].load(ctx, bytes.NewReader(lines))
+		records, err := p.tables[0].load(ctx, bytes.NewReader(lines), p.loaded)
 		sum := sha256.Sum256(lines)
 		found.add(path.Dir(file.Name), file.Name, sum[:], records)
-		p.loaded(records)
 		return err
 	default:
 		return damaged("it holds %q, which has no place there", file.Name)

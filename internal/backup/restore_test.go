@@ -46,7 +46,7 @@ func target(t *testing.T, posts *[]Post) Target {
 func TestManyRecordsTravelInBoundedFilesAndBatches(t *testing.T) {
 	var posts, restored []Post
 	for i := range 2 * loadBatch {
-		posts = append(posts, Post{Text: strings.Repeat("ab", 2500) + strconv.Itoa(i)})
+		posts = append(posts, Post{Text: strings.Repeat("ab", 600) + strconv.Itoa(i)})
 	}
 	var packed bytes.Buffer
 	w := contract.Must(NewWriter(&packed, time.Now(), Fingerprints{}, quiet))(t)

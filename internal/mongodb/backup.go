@@ -15,7 +15,11 @@ import (
 	"tidings/internal/idempotency"
 )
 
-const walkPage = 1000
+// These keep each command well within a call's time limit.
+const (
+	walkPage  = 1000
+	loadChunk = 500
+)
 
 // Keyed is a document of a type that leaves out its _id.
 type Keyed[D any] struct {
@@ -60,9 +64,24 @@ func (c Collection[D]) Pages(ctx context.Context, visit func([]D) error) error {
 
 // Put adds those of the documents whose _ids are free.
 func (c Collection[D]) Put(ctx context.Context, documents []D) error {
-	if len(documents) == 0 {
-		return nil
+	return inChunks(documents, func(some []D) error { return c.put(ctx, some) })
+}
+
+// UpdateAll is Update for any number of updates.
+func (c Collection[D]) UpdateAll(ctx context.Context, updates []Update) error {
+	return inChunks(updates, func(some []Update) error { return c.Update(ctx, some...) })
+}
+
+func inChunks[T any](all []T, write func([]T) error) error {
+	for some := range slices.Chunk(all, loadChunk) {
+		if err := write(some); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func (c Collection[D]) put(ctx context.Context, documents []D) error {
 	return c.db.call(ctx, func(ctx context.Context) error {
 		_, err := c.collection.InsertMany(ctx, documents, options.InsertMany().SetOrdered(false))
 		refusal, ok := errors.AsType[mongo.BulkWriteException](err)

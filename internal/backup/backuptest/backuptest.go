@@ -43,7 +43,7 @@ func Sample() []File {
 		}
 		files[len(files)-1].Content += record
 	}
-	return append(files, File{Name: "blobs/analytics/v1/day=2025-01-02/empty"}, File{Name: "blobs/originals/med_01JFY3M0Q8ZK2V7X9T4B6N5C20/file", Content: "\x00a video\xff"})
+	return append(files, File{Name: "blobs/analytics/2025/01/02/empty"}, File{Name: "blobs/originals/med_01JFY3M0Q8ZK2V7X9T4B6N5C20/file", Content: "\x00a video\xff"})
 }
 
 // WithManifest returns the files, and then their manifest.

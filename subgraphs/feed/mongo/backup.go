@@ -119,5 +119,5 @@ func (s *Store) loadReactions(ctx context.Context, records []backup.Reaction) er
 			updates = append(updates, mongodb.Update{Filter: reactionEntry(r).filter(), Change: bson.M{"$addToSet": bson.M{"emoji": record.Kind}}, Upsert: true})
 		}
 	}
-	return errors.Join(s.lists.Update(ctx, updates...), s.lists.Put(ctx, own))
+	return errors.Join(s.lists.UpdateAll(ctx, updates), s.lists.Put(ctx, own))
 }

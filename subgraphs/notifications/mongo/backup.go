@@ -57,7 +57,7 @@ func (s *Store) loadActs(ctx context.Context, records []backup.Act) error {
 			}})
 		}
 	}
-	return errors.Join(mongodb.As[mongodb.Keyed[act]](s.acts).Put(ctx, acts), s.inbox.Update(ctx, lines...))
+	return errors.Join(mongodb.As[mongodb.Keyed[act]](s.acts).Put(ctx, acts), s.inbox.UpdateAll(ctx, lines))
 }
 
 func preferenceRecords(d mongodb.Keyed[preferences]) []backup.Preference {
@@ -68,7 +68,7 @@ func preferenceRecords(d mongodb.Keyed[preferences]) []backup.Preference {
 }
 
 func (s *Store) loadPreferences(ctx context.Context, records []backup.Preference) error {
-	return s.preferences.Update(ctx, backup.Map(records, func(r backup.Preference) mongodb.Update {
+	return s.preferences.UpdateAll(ctx, backup.Map(records, func(r backup.Preference) mongodb.Update {
 		return mongodb.Update{Filter: bson.M{"_id": r.AccountID}, Change: bson.M{"$set": bson.M{"kinds." + r.Kind: switches{!r.Inbox, !r.Push}}}, Upsert: true}
-	})...)
+	}))
 }

@@ -146,9 +146,11 @@ func termShape() shape[backup.Term] {
 			}, nil
 		},
 		load: `
-			UNWIND $edges AS row MATCH (a:Account {site: $site, id: row[0]}) USING INDEX SEEK a:Account(site, id)
-			MERGE (a)-[:HAS_TERM]->(t:Term {kind: row[1], key: row[2]})
-			SET t.site = $site, t.text = row[3], t.endsAt = row[4], t.position = row[5]`,
+			UNWIND $edges AS row WITH row[0] AS id, collect(row) AS given
+			MATCH (a:Account {site: $site, id: id}) USING INDEX SEEK a:Account(site, id)
+			WITH a, given, COLLECT { MATCH (a)-[:HAS_TERM]->(t) RETURN t.kind + ' ' + t.key } AS held
+			UNWIND [row IN given WHERE NOT (row[1] + ' ' + row[2]) IN held] AS row
+			CREATE (a)-[:HAS_TERM]->(:Term {site: $site, kind: row[1], key: row[2], text: row[3], endsAt: row[4], position: row[5]})`,
 		write: func(t backup.Term) ([]any, []id.ID) {
 			return []any{t.AccountID, t.Kind, t.Key, t.Text, int64(t.EndsAt), t.Position}, []id.ID{t.AccountID}
 		},

@@ -1,17 +1,26 @@
 package sqlite
 
 import (
+	"context"
+
 	"tidings/internal/backup"
 	"tidings/internal/sqlitedb"
+	"tidings/subgraphs/social"
 )
 
 // Backup implements backup.Store. The triggers count the follows as they are loaded.
 func (s *Store) Backup() backup.Part {
-	// In a backup of running servers, a follow or a request can be there with the block that it followed or led to.
-	const unblocked = "NOT EXISTS (SELECT 1 FROM blocks WHERE from_id = ?1 AND to_id = ?2 OR from_id = ?2 AND to_id = ?1)"
-	edges := func(kind backup.Kind[backup.Edge], table, where string) backup.AnyTable {
+	// In a backup of running servers, a request can be there with a block or a follow that rules it out.
+	const mayRequest = `NOT EXISTS (SELECT 1 FROM blocks WHERE from_id = ?1 AND to_id = ?2 OR from_id = ?2 AND to_id = ?1)
+		AND NOT EXISTS (SELECT 1 FROM follows WHERE from_id = ?1 AND to_id = ?2)`
+	edges := func(kind backup.Kind[backup.Edge], table, where string) backup.Table[backup.Edge] {
 		return sqlitedb.Mapped(s.db, kind, func(e *backup.Edge) []any { return []any{&e.FromID, &e.ToID, &e.Position} },
 			"SELECT from_id, to_id, position FROM "+table, "INSERT INTO "+table+" SELECT ?1, ?2, ?3 WHERE "+where+" ON CONFLICT DO NOTHING")
+	}
+	follows := edges(backup.Follows, "follows", "TRUE")
+	follows.Load = func(ctx context.Context, records []backup.Edge) error {
+		_, err := s.Import(ctx, backup.Map(records, func(e backup.Edge) social.Edge { return social.Edge{From: e.FromID, To: e.ToID, Position: e.Position} }))
+		return err
 	}
 	return backup.Part{
 		Archived: []string{"outbox", "blocks", "requests", "follows", "dismissals", "mutes", "terms", "lists", "list_members", "accounts"},
@@ -19,8 +28,8 @@ func (s *Store) Backup() backup.Part {
 		Tables: []backup.AnyTable{
 			s.Table(backup.SocialOutbox),
 			edges(backup.Blocks, "blocks", "TRUE"),
-			edges(backup.FollowRequests, "requests", unblocked+" AND NOT EXISTS (SELECT 1 FROM follows WHERE from_id = ?1 AND to_id = ?2)"),
-			edges(backup.Follows, "follows", unblocked),
+			edges(backup.FollowRequests, "requests", mayRequest),
+			follows,
 			edges(backup.Dismissals, "dismissals", "TRUE"),
 			sqlitedb.Table(s.db, backup.Mutes, "mutes", "from_id, to_id, position, ends_at, reposts_only", func(m *backup.Mute) []any {
 				return []any{&m.FromID, &m.ToID, &m.Position, &m.EndsAt, &m.RepostsOnly}

@@ -90,7 +90,7 @@ func (s *Store) loadAccounts(ctx context.Context, records []backup.Account) erro
 			logins = append(logins, mongodb.Update{Filter: bson.M{"_id": r.EmailKey}, Change: bson.M{"$setOnInsert": login{r.EmailKey, r.ID, false}}, Upsert: true})
 		}
 	}
-	if err := s.logins.Update(ctx, logins...); err != nil {
+	if err := s.logins.UpdateAll(ctx, logins); err != nil {
 		return err
 	}
 	return s.accounts.Put(ctx, backup.Map(records, func(r backup.Account) account {
