@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"strings"
 	"testing"
@@ -35,7 +36,7 @@ func (d deployment) accept(t *testing.T, commands int, configFile string) {
 	for _, args := range d.commands {
 		parsed, err := parser.Parse(strings.Fields(local.Replace(strings.Join(args, " "))))
 		require.NoError(t, err, args)
-		if serve, ok := parsed.Selected().Target.Interface().(serveCommand); ok {
+		if serve, ok := reflect.TypeAssert[serveCommand](parsed.Selected().Target); ok {
 			assert.NoError(t, serve.Check(), args)
 			assert.Equal(t, configFile != "", serve.PublicURL != "", "whether the file was read")
 		}
