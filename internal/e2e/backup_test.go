@@ -61,7 +61,7 @@ func verified(t *testing.T, archive []byte) *backup.Archive {
 // restoreWithSecrets copies a site's secrets to other stores, and restores its archive there.
 func restoreWithSecrets(t *testing.T, archive []byte, from, to []string) {
 	secrets := contract.Must(os.ReadFile(app.SecretsFile(settingsOf(t, from)).Path))(t)
-	require.NoError(t, os.WriteFile(app.SecretsFile(settingsOf(t, to)).Path, secrets, 0o600)) //nolint:gosec // The path is the test's own.
+	require.NoError(t, os.WriteFile(app.SecretsFile(settingsOf(t, to)).Path, secrets, 0o600))
 	contract.Must(app.Restore(t.Context(), settingsOf(t, to), unlogged(), verified(t, archive), false, unreported))(t)
 }
 
@@ -253,7 +253,7 @@ func TestTheBackupCommands(t *testing.T) {
 	secrets, others := app.SecretsFile(settingsOf(t, site.Flags)).Path, app.SecretsFile(settingsOf(t, embeddedStores(t)))
 	contract.Must(others.Ensure())(t)
 	cut := filepath.Join(t.TempDir(), "cut.tar.gz")
-	require.NoError(t, os.WriteFile(cut, archive[:len(archive)-3], 0o600)) //nolint:gosec // The path is the test's own.
+	require.NoError(t, os.WriteFile(cut, archive[:len(archive)-3], 0o600))
 	refused("cut short", empty, "restore", cut, "--secrets-file", secrets)
 	refused("a backup holds no secrets", empty, "restore", file)
 	refused("another site's", empty, "restore", file, "--secrets-file", others.Path)
