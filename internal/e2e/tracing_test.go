@@ -83,7 +83,9 @@ func TestATraceAndARequestIDFollowAPostAcrossProcesses(t *testing.T) {
 		routing = append(routing, "--subgraph", name+"="+subgraphs.URL+"/subgraphs/"+name)
 	}
 	gateway := binary(t).Spawn(testrig.Logging(t, &gatewayLog), append(routing, flags...)...)
-	testrig.Until(t, "the stores are set up", func() bool { return subgraphs.Anonymous().Fetch(http.MethodGet, "/readyz", nil).Status == http.StatusOK })
+	testrig.Until(t, "the stores are set up", func() bool {
+		return subgraphs.Anonymous().Fetch(http.MethodGet, "/readyz", nil).Status == http.StatusOK
+	})
 	author, text := gateway.SignUp("author"), word()
 	gateway.SignUp("reader")
 	stream := author.Listen(author.LiveCursor(), "cursor")

@@ -3,7 +3,7 @@ package telemetry
 import (
 	"log/slog"
 	"net/http"
-	"net/http/pprof" //nolint:gosec // Nothing serves the default mux, to which it adds itself.
+	"net/http/pprof" // It also adds itself to the default mux, which nothing serves.
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
