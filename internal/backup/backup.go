@@ -59,25 +59,25 @@ func (t Table[R]) dump(ctx context.Context, emit func(any) error) error {
 func (t Table[R]) load(ctx context.Context, lines io.Reader, advance func(int)) (records int, _ error) {
 	decoder := json.NewDecoder(lines)
 	decoder.DisallowUnknownFields()
-	var batch []R
 	for {
-		var record R
-		err := decoder.Decode(&record)
-		if err == nil {
-			batch, records = append(batch, record), records+1
-		} else if !errors.Is(err, io.EOF) {
-			return 0, damaged("one of its %s cannot be read: %v", t.Kind, err)
-		}
-		if len(batch) == loadBatch || err != nil && len(batch) > 0 {
-			if err := t.Load(ctx, batch); err != nil {
-				return 0, fmt.Errorf("restore the %s: %w", t.Kind, err)
+		var batch []R
+		for len(batch) < loadBatch {
+			var record R
+			if err := decoder.Decode(&record); errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
+				return 0, damaged("one of its %s cannot be read: %v", t.Kind, err)
 			}
-			advance(len(batch))
-			batch = nil
+			batch = append(batch, record)
 		}
-		if err != nil {
+		if len(batch) == 0 {
 			return records, nil
 		}
+		if err := t.Load(ctx, batch); err != nil {
+			return 0, fmt.Errorf("restore the %s: %w", t.Kind, err)
+		}
+		records += len(batch)
+		advance(len(batch))
 	}
 }
 
