@@ -25,8 +25,8 @@ import (
 const (
 	forYou = `query($first: Int, $after: String) { forYouFeed(first: $first, after: $after) { restarted pageInfo { hasNextPage endCursor }
 		edges { node { post { id likeCount author { handle } } reason { kind tag account { handle } } } } } }`
-	longTokens = "--auth-token-lifetime=48h"
-	pastRetry  = 11 * time.Second
+	twoDayLogins = "--auth-token-lifetime=48h"
+	pastRetry    = 11 * time.Second
 )
 
 type rankedPage struct{ gjson.Result }
@@ -76,7 +76,7 @@ func exportedFile(t *testing.T, c *testrig.Client, name string) gjson.Result {
 
 func TestTheForYouFeed(t *testing.T) {
 	t.Parallel()
-	site := testrig.Start(t, longTokens)
+	site := testrig.Start(t, twoDayLogins)
 	reader, friend, known, stranger, newcomer := site.SignUp("reader"), site.SignUp("friend"), site.SignUp("known"), site.SignUp("stranger"), site.SignUp("newcomer")
 	reader.Follow(friend)
 	friend.Follow(stranger)
@@ -183,7 +183,7 @@ func TestTheForYouFeed(t *testing.T) {
 	latest := friend.Post("the latest")
 	rerank(site, reader)
 	site.FlushTimelines()
-	site.Restart(longTokens)
+	site.Restart(twoDayLogins)
 	awaitDown(t, site.Endpoint)
 	assert.Equal(t, rest, rankedFrom(t, reader, 7, second.end()))
 	assert.Equal(t, []string{latest}, rankedAfter(reader, 1, "").posts())
@@ -224,7 +224,7 @@ func TestTheForYouFeed(t *testing.T) {
 
 func TestARankingWaitsForAReaderWhoComesBack(t *testing.T) {
 	t.Parallel()
-	site := testrig.Start(t, longTokens)
+	site := testrig.Start(t, twoDayLogins)
 	reader, friend, known, stranger := site.SignUp("reader"), site.SignUp("friend"), site.SignUp("known"), site.SignUp("stranger")
 	reader.Follow(friend)
 	reader.Post("an answer", vars{"replyToId": known.Post("answered")})

@@ -23,8 +23,8 @@ type pass struct {
 	served map[id.ID]time.Time // Up to now.
 }
 
-// passPosition holds a ranking's Made and the pass's asOf, in milliseconds, and a place in the pass.
-const passPosition = "%x.%x.%03x"
+// placeLayout holds a ranking's Made and the pass's asOf, in milliseconds, and a place in the pass.
+const placeLayout = "%x.%x.%03x"
 
 func (s *Service) passOver(ctx context.Context, r *Ranking, asOf time.Time) (*pass, error) {
 	served, err := s.deps.Store.Served(ctx, r.ReaderID, pickedPosts(r.Picks))
@@ -55,7 +55,7 @@ func (s *Service) beginPass(ctx context.Context, v *view) (*pass, error) {
 // resumePass returns the pass that a position is in, or nil if its ranking has expired.
 func (s *Service) resumePass(ctx context.Context, reader id.ID, position string) (*pass, error) {
 	var made, asOf, place int64
-	if _, err := fmt.Sscanf(position, "%x.%x.%x", &made, &asOf, &place); err != nil || position != fmt.Sprintf(passPosition, made, asOf, place) {
+	if _, err := fmt.Sscanf(position, "%x.%x.%x", &made, &asOf, &place); err != nil || position != fmt.Sprintf(placeLayout, made, asOf, place) {
 		return nil, fault.Invalid("after", "after is not a cursor of this list")
 	}
 	r, err := s.deps.Store.Ranking(ctx, reader, time.UnixMilli(made))
@@ -75,7 +75,7 @@ func (p *pass) entries(_ context.Context, queries []page.Query) ([][]page.Entry,
 	var entries []page.Entry
 	for part, unseen := range []bool{true, false} {
 		for _, pick := range p.Picks {
-			position := fmt.Sprintf(passPosition, p.Made.UnixMilli(), p.asOf.UnixMilli(), part*rankingLength+pick.Rank)
+			position := fmt.Sprintf(placeLayout, p.Made.UnixMilli(), p.asOf.UnixMilli(), part*rankingLength+pick.Rank)
 			if p.unseen(pick) == unseen && position > queries[0].After && len(entries) < queries[0].Limit {
 				entries = append(entries, page.Entry{Position: position, ID: pick.PostID})
 			}

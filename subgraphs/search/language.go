@@ -11,10 +11,10 @@ import (
 // languageTerms returns the terms of a post's language, from the broadest, so that lang:pt finds pt-BR.
 // They are kept among its tags.
 func languageTerms(tag string) (all []string) {
-	term := "lang"
+	parts := []string{"lang"}
 	for subtag := range strings.FieldsFuncSeq(strings.ToLower(tag), func(r rune) bool { return r == '-' }) {
-		term += "*" + subtag
-		all = append(all, term)
+		parts = append(parts, subtag)
+		all = append(all, strings.Join(parts, "*"))
 	}
 	return all
 }

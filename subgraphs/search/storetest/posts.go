@@ -78,11 +78,11 @@ func postsNarrowed(t *testing.T, index search.Index) {
 		{"", search.PostQuery{Before: id.Earliest(id.Post, a.ID.Time())}},
 	} {
 		for each.query.Limit = 1; each.query.Limit <= 4; each.query.Limit += 3 {
-			got := ""
+			var got strings.Builder
 			for _, found := range contract.Must(index.FindPosts(t.Context(), each.query))(t) {
-				got += names[found]
+				got.WriteString(names[found])
 			}
-			assert.Equal(t, each.want[:min(len(each.want), each.query.Limit)], got, "%+v", each.query)
+			assert.Equal(t, each.want[:min(len(each.want), each.query.Limit)], got.String(), "%+v", each.query)
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -88,7 +87,7 @@ func TestTheRecommenderBeatsEveryBaselineOnRealGraphs(t *testing.T) {
 		sample     int
 		margin     float64
 	}{{"facebook_combined", true, 0, 0.02}, {"soc-Slashdot0902", false, 2000, 0.05}} {
-		file := contract.Must(os.Open(filepath.Join(dir, "graph", data.name+".txt.gz")))(t)
+		file := contract.Must(os.DirFS(dir).Open("graph/" + data.name + ".txt.gz"))(t)
 		graph := contract.Must(edgelist.Read(file, data.undirected))(t)
 		require.NoError(t, file.Close())
 		result := contract.Must(Run(t.Context(), graph, Options{Seed: 11, Hide: 0.1, Sample: data.sample}, quietly))(t)
