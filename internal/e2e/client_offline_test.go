@@ -99,6 +99,21 @@ func TestTheClientMissesNothingAndSendsOnce(t *testing.T) {
 	showsTheFeed()
 	assert.Equal(t, pages, link.homePages.Load())
 
+	t.Log("a post that another tab has discarded is not sent")
+	tab.Click("Go offline")
+	tab.Type("Write a post", "regretted")
+	tab.Click("Post")
+	tab.Sees("Waiting to be sent")
+	tab.Evaluate(`(indexedDB.open("tidings").onsuccess = ({ target }) => {
+		const clearing = target.result.transaction("outbox", "readwrite");
+		clearing.objectStore("outbox").clear();
+		clearing.oncomplete = () => (window.discarded = true);
+	}, "")`)
+	tab.Until(`window.discarded`)
+	tab.Click("Go offline")
+	tab.Until(`!document.querySelector(".unsent")`)
+	tab.Sees("Online")
+
 	t.Log("more than can be replayed is a GAP, and then it is")
 	tab.Click("Go offline")
 	post("flood", 9)

@@ -7,7 +7,8 @@ import { count } from "../state/meter.js";
 import { persisted, unknownHash } from "./persisted.js";
 import { hasCode, Problem } from "./problem.js";
 
-const patience = 60_000;
+// A refresh gives up sooner, so that it is sent again within the minute in which its token may be used twice.
+const patience = { usual: 60_000, refresh: 15_000 };
 
 /**
  * @template {keyof Answers} Name
@@ -18,20 +19,22 @@ const patience = 60_000;
  */
 export async function send(name, variables, token) {
   const { type, byHash, withText } = persisted(name, variables);
+  const wait = name === "Refresh" ? patience.refresh : patience.usual;
   try {
-    return await exchange(type === "query" ? "GET" : "POST", byHash, token);
+    return await exchange(type === "query" ? "GET" : "POST", byHash, wait, token);
   } catch (error) {
     if (!hasCode(error, unknownHash)) throw error;
-    return exchange("POST", withText, token);
+    return exchange("POST", withText, wait, token);
   }
 }
 
 /**
  * @param {"GET" | "POST"} method
  * @param {object} payload
+ * @param {number} wait In milliseconds.
  * @param {string} [token]
  */
-async function exchange(method, payload, token) {
+async function exchange(method, payload, wait, token) {
   if (link.unplugged) throw Problem.offline();
   const headers = new Headers({ Accept: "application/json", "Tidings-Formats": formats.join() });
   if (token) headers.set("Authorization", `Bearer ${token}`);
@@ -44,7 +47,7 @@ async function exchange(method, payload, token) {
   }
 
   // What is not JSON, such as a proxy's error page, is no answer from the site.
-  const answer = await fetch(url, { method, headers, body, signal: AbortSignal.timeout(patience) })
+  const answer = await fetch(url, { method, headers, body, signal: AbortSignal.timeout(wait) })
     .then((response) => response.json())
     .catch(() => null);
   setReachable(answer !== null);

@@ -41,3 +41,6 @@ export const putUnsent = (post) => transact((store) => store.put(post));
 
 /** @param {string} key */
 export const deleteUnsent = (key) => transact((store) => store.delete(key));
+
+/** @param {string} key */
+export const isUnsent = async (key) => (await transact((store) => store.count(key))) > 0;

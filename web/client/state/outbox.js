@@ -7,7 +7,7 @@ import { retry } from "../api/retry.js";
 import { request, viewer } from "../api/session.js";
 import { newKey, upload } from "../api/upload.js";
 import { Channel } from "./channel.js";
-import { deleteUnsent, putUnsent, readUnsent } from "./outbox-store.js";
+import { deleteUnsent, isUnsent, putUnsent, readUnsent } from "./outbox-store.js";
 
 /** @typedef {{ post: Unsent, life: AbortController, step?: string, share?: number, refusal?: string }} Entry */
 
@@ -19,9 +19,11 @@ export const postSent = new Channel();
 /** Posts go one at a time, in the order in which they were written. */
 let turn = Promise.resolve();
 
+/** Returns the viewer's unsent posts, from every tab. */
+export const ownUnsent = async () => (await readUnsent()).filter(({ owner }) => owner === viewer?.id);
+
 export async function startOutbox() {
-  const unsent = (await readUnsent()).filter(({ owner }) => owner === viewer?.id);
-  unsent.sort((a, b) => a.writtenAt - b.writtenAt).forEach(enqueue);
+  (await ownUnsent()).sort((a, b) => a.writtenAt - b.writtenAt).forEach(enqueue);
 }
 
 /** @param {Draft} draft */
@@ -47,9 +49,9 @@ function enqueue(post) {
   outboxChanged.send();
   turn = turn.then(async () => {
     try {
-      await retry(() => deliver(entry), entry.life.signal);
+      const sent = await retry(() => deliver(entry), entry.life.signal);
       await discard(entry);
-      postSent.send();
+      if (sent) postSent.send();
     } catch (error) {
       entry.refusal = messageOf(error); // It stays, for its author to mend or discard.
       outboxChanged.send();
@@ -57,7 +59,10 @@ function enqueue(post) {
   });
 }
 
-/** @param {Entry} entry */
+/**
+ * @param {Entry} entry
+ * @returns {Promise<boolean>} False if another tab has sent or discarded it.
+ */
 async function deliver(entry) {
   const { key, text, visibility, replyToId, attachments } = entry.post;
   /** @type {(step?: string, share?: number) => void} */
@@ -76,8 +81,10 @@ async function deliver(entry) {
       mediaIds.push(id);
     }
     entry.life.signal.throwIfAborted();
+    if (!(await isUnsent(key))) return false;
     progress("Sending");
     await request("CreatePost", { input: { idempotencyKey: key, text, visibility, replyToId, mediaIds } });
+    return true;
   } catch (error) {
     if (isPassing(error)) progress();
     throw error;

@@ -4,7 +4,8 @@
 /** @import { View } from "../router.js" */
 import { request, switchSession, viewer } from "../api/session.js";
 import { accountChanged } from "../state/changes.js";
-import { discard, outbox } from "../state/outbox.js";
+import { deleteUnsent } from "../state/outbox-store.js";
+import { ownUnsent } from "../state/outbox.js";
 import { bar } from "../ui/bar.js";
 import { h, to } from "../ui/dom.js";
 import { compact, counted } from "../ui/format.js";
@@ -16,8 +17,9 @@ import { report } from "../ui/toast.js";
 import { feed } from "./feeds.js";
 
 async function signOut() {
-  if (outbox.size > 0 && !confirm(`Sign out, and discard ${counted(outbox.size, "unsent post")}?`)) return;
-  await Promise.all([...outbox].map(discard));
+  const unsent = await ownUnsent();
+  if (unsent.length > 0 && !confirm(`Sign out, and discard ${counted(unsent.length, "unsent post")}?`)) return;
+  await Promise.all(unsent.map(({ key }) => deleteUnsent(key)));
   // If the site cannot be told, this device still forgets the session.
   await request("SignOut").catch(console.warn);
   switchSession(null);
