@@ -20,14 +20,13 @@ func Settings(cfg config.Config) Check {
 		if err := cfg.Check(); err != nil {
 			return Fail(err, "Correct it, and run this again: the stores were not checked.")
 		}
-		host, port, err := net.SplitHostPort(cfg.Listen)
-		if err == nil {
-			_, err = net.LookupPort("tcp", port)
-		}
+		err := cmp.Or(listenable("--listen", cfg.Listen), listenable("--admin-listen", cfg.Monitoring.AdminListen),
+			listenable("--mqtt-listen", cfg.MQTT.Listen), listenable("--mqtt-tls-listen", cfg.MQTT.TLSListen))
+		host, _, _ := net.SplitHostPort(cfg.Listen)
 		exposed := host != "localhost" && !net.ParseIP(host).IsLoopback()
 		switch {
 		case err != nil:
-			return Fail(fmt.Errorf("--listen: %w", err), "Give a host and a port, such as 127.0.0.1:7480, or :7480 for every interface.")
+			return Fail(err, "Give a host and a port, such as 127.0.0.1:7480, or :7480 for every interface.")
 		case exposed && cfg.PublicURL == "":
 			return Warn("the URLs of media and in mail will start with the listen address", "Set --public-url to what clients type.")
 		case exposed && (cfg.Demo || cfg.NoRateLimits):
@@ -37,6 +36,18 @@ func Settings(cfg config.Config) Check {
 		}
 		return Fine("from " + cmp.Or(cfg.File, "flags, variables and defaults"))
 	}}
+}
+
+// listenable checks an address, if one is set.
+func listenable(flag, address string) error {
+	_, port, err := net.SplitHostPort(address)
+	if err == nil {
+		_, err = net.LookupPort("tcp", port)
+	}
+	if err == nil || address == "" {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", flag, err)
 }
 
 // Certificate checks one that the site serves. flag is the setting that names it.

@@ -112,6 +112,7 @@ func TestTheDoctorSaysHowToMendASetting(t *testing.T) {
 	}{
 		{"FAIL settings a store is on solr, so --solr-urls is needed", 0, []string{"--stores-search=solr"}},
 		{"FAIL settings --listen: address 7480: missing port", 0, []string{"--listen=7480"}},
+		{"FAIL settings --admin-listen: address 7481: missing port", 0, []string{"--admin-listen=7481"}},
 		{"→ Set --public-url", 0, []string{"--listen=:7480"}},
 		{"→ Choose another with --data", 0, []string{"--data", junk}},
 		{"FAIL FFmpeg --media-ffmpeg:", 0, []string{"--media-ffmpeg", junk}},
