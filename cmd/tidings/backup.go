@@ -40,7 +40,7 @@ func (c backupCommand) Run(ctx context.Context) (err error) {
 type restoreCommand struct {
 	Path          string `arg:"" name:"file" help:"An archive that tidings backup wrote."`
 	VerifyOnly    bool   `help:"Only check that the archive is whole. This needs no stores and no secrets."`
-	LostSecrets   bool   `help:"Go on without the site's secrets. Passwords still work; emails, second factors, tokens, push and webhooks do not."`
+	LostSecrets   bool   `help:"Go on without the site's secrets. Passwords still work. Tokens do not, and the emails, second factors, push registrations and webhooks that cannot be opened are left out."`
 	config.Config `embed:""`
 }
 

@@ -72,16 +72,25 @@ func (a *App) backUp(ctx context.Context, out io.Writer, report control.Reporter
 		}
 		return err
 	}
-	if err := sqlitedb.Snapshot(ctx, a.stores.files, holdBlobs, func(ctx context.Context) error { return archive.Records(ctx, a.BackupParts()) }); err != nil {
+	unopened := 0
+	parts := backup.Watching(a.BackupParts(), backup.Accounts, func(r backup.Account) {
+		if email, factor := a.services.users.Opens(r.ID, r.Email, r.TOTPSecret); !email || !factor {
+			unopened++
+		}
+	})
+	if err := sqlitedb.Snapshot(ctx, a.stores.files, holdBlobs, func(ctx context.Context) error { return archive.Records(ctx, parts) }); err != nil {
 		return "", err
 	}
 	if err := archive.Blobs(ctx, blobs); err != nil {
 		return "", err
 	}
 	manifest, err := archive.Close()
+	if err == nil && manifest.Records() == 0 { // Or it would replace a good backup.
+		return "", errors.New("the stores are empty: give the --data, --config and --site that the site runs with")
+	}
 	advice := "A restore also needs the secrets file, which is not among them: keep a copy, apart."
-	if manifest.Records() == 0 {
-		advice = "The stores are empty. If the site is not, check --data, --config and --site."
+	if unopened > 0 {
+		advice = fmt.Sprintf("WARNING: these secrets do not open the sealed values of %d accounts. Back up again with the file that the site runs with.", unopened)
 	}
 	return fmt.Sprintf("Backed up %d records and %d files. %s", manifest.Records(), manifest.Blobs(), advice), errors.Join(err, buffered.Flush())
 }

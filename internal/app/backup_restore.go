@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"time"
 
@@ -17,13 +16,24 @@ import (
 	"tidings/subgraphs/feed"
 )
 
-// Restore fills a site's empty stores from an archive. Unless the secrets are lost, it first refuses any but the archive's.
-// It runs no worker, so nothing is mailed or pushed before the site starts.
-func Restore(ctx context.Context, cfg config.Config, options Options, archive *backup.Archive, lostSecrets bool, report control.Reporter) (_ string, err error) {
-	if err = cfg.Check(); err == nil && !lostSecrets {
-		err = requireSecretsOf(archive, cfg)
+// Restore fills a site's empty stores from an archive. It refuses any secrets but the archive's or, if those are lost,
+// leaves out what the site's own cannot open.
+func Restore(ctx context.Context, cfg config.Config, options Options, archive *backup.Archive, lostSecrets bool, report control.Reporter) (string, error) {
+	if lostSecrets {
+		var lost losses
+		summary, err := RestoreParts(ctx, cfg, options, archive, lost.openable, report)
+		return summary + " " + lost.String(), err
 	}
-	if err != nil {
+	if err := requireSecretsOf(archive, cfg); err != nil {
+		return "", err
+	}
+	return RestoreParts(ctx, cfg, options, archive, (*App).BackupParts, report)
+}
+
+// RestoreParts restores through the parts given, whatever the secrets. It runs no worker, so nothing is mailed or
+// pushed before the site starts.
+func RestoreParts(ctx context.Context, cfg config.Config, options Options, archive *backup.Archive, partsOf func(*App) []backup.Part, report control.Reporter) (_ string, err error) {
+	if err := cfg.Check(); err != nil {
 		return "", err
 	}
 	a := &App{Options: options, config: cfg, stores: new(stores)}
@@ -33,7 +43,7 @@ func Restore(ctx context.Context, cfg config.Config, options Options, archive *b
 	} else if err != nil {
 		return "", err
 	}
-	parts := backup.Preparing(a.BackupParts(), backup.Reactions, func(ctx context.Context, reactions []backup.Reaction) ([]backup.Reaction, error) {
+	parts := backup.Preparing(partsOf(a), backup.Reactions, func(ctx context.Context, reactions []backup.Reaction) ([]backup.Reaction, error) {
 		return reactions, a.recountTrends(ctx, reactions)
 	})
 	parts = backup.Preparing(parts, backup.QueuedEvents, func(_ context.Context, queued []backup.QueuedEvent) ([]backup.QueuedEvent, error) {
@@ -55,21 +65,6 @@ func Restore(ctx context.Context, cfg config.Config, options Options, archive *b
 		return nil
 	}}, report.Stage)
 	return fmt.Sprintf("Restored %d records and %d files, as of %s.", archive.Records(), archive.Blobs(), archive.CreatedAt.Format(time.RFC3339)), err
-}
-
-func requireSecretsOf(archive *backup.Archive, cfg config.Config) error {
-	const remedy = "Put a copy of the file that the site had when it was backed up there, or name one with --secrets-file. If there is none left, see --lost-secrets"
-	file := SecretsFile(cfg)
-	given, err := file.Load()
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("a backup holds no secrets, and %s is missing. %s", file.Path, remedy)
-	} else if err != nil {
-		return err
-	}
-	if err := archive.Needs(given); err != nil {
-		return fmt.Errorf("the secrets in %s do not fit this backup: %w. %s", file.Path, err, remedy)
-	}
-	return nil
 }
 
 // refuseHalfRestored also has /readyz fail during a restore. A blob store that is down does not keep a process from starting.

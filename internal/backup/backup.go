@@ -83,19 +83,36 @@ func (t Table[R]) load(ctx context.Context, lines io.Reader, advance func(int)) 
 
 // Preparing returns the parts with a step through which the records of a kind go before they are loaded.
 func Preparing[R any](parts []Part, kind Kind[R], prepare func(context.Context, []R) ([]R, error)) []Part {
+	return replacing(parts, kind, func(t Table[R]) Table[R] {
+		return Table[R]{Kind: kind, Dump: t.Dump, Load: func(ctx context.Context, records []R) error {
+			records, err := prepare(ctx, records)
+			if err != nil {
+				return err
+			}
+			return t.Load(ctx, records)
+		}}
+	})
+}
+
+// Watching returns the parts with a function that is shown each record of a kind as it is dumped.
+func Watching[R any](parts []Part, kind Kind[R], watch func(R)) []Part {
+	return replacing(parts, kind, func(t Table[R]) Table[R] {
+		return Table[R]{Kind: kind, Load: t.Load, Dump: func(ctx context.Context, emit func(R) error) error {
+			return t.Dump(ctx, func(record R) error {
+				watch(record)
+				return emit(record)
+			})
+		}}
+	})
+}
+
+func replacing[R any](parts []Part, kind Kind[R], replace func(Table[R]) Table[R]) []Part {
 	return Map(parts, func(part Part) Part {
 		part.Tables = Map(part.Tables, func(table AnyTable) AnyTable {
-			t, ok := table.(Table[R])
-			if !ok || t.Kind != kind {
-				return table
+			if t, ok := table.(Table[R]); ok && t.Kind == kind {
+				return replace(t)
 			}
-			return Table[R]{Kind: kind, Dump: t.Dump, Load: func(ctx context.Context, records []R) error {
-				records, err := prepare(ctx, records)
-				if err != nil {
-					return err
-				}
-				return t.Load(ctx, records)
-			}}
+			return table
 		})
 		return part
 	})

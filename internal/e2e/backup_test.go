@@ -106,7 +106,7 @@ func TestEveryStoreGivesBackTheSampleAndAccountsForAllItsTables(t *testing.T) {
 	t.Log("A restore that stops after its records keeps the site from starting, and can be run again.")
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	_, err := app.Restore(ctx, cfg, unlogged(), archive, true, func(p control.Progress) {
+	_, err := app.RestoreParts(ctx, cfg, unlogged(), archive, (*app.App).BackupParts, func(p control.Progress) {
 		if strings.HasPrefix(p.Stage, "recount") {
 			interrupt()
 		}
@@ -114,7 +114,7 @@ func TestEveryStoreGivesBackTheSampleAndAccountsForAllItsTables(t *testing.T) {
 	require.ErrorIs(t, err, context.Canceled)
 	_, err = app.Open(t.Context(), cfg, unlogged())
 	require.ErrorIs(t, err, backup.ErrUnfinished)
-	contract.Must(app.Restore(t.Context(), cfg, unlogged(), archive, true, unreported))(t)
+	contract.Must(app.RestoreParts(t.Context(), cfg, unlogged(), archive, (*app.App).BackupParts, unreported))(t)
 
 	want := backuptest.Contents(t, sample)
 	for _, line := range want {
@@ -268,4 +268,28 @@ func TestTheBackupCommands(t *testing.T) {
 	refused("they hold accounts", empty, "restore", file, "--secrets-file", secrets)
 	author := testrig.StartOn(t, empty).SignIn("author", testrig.Password)
 	assert.Equal(t, "kept", author.Do(`{ me { posts { edges { node { text } } } } }`).Get("me.posts.edges.0.node.text").Str)
+}
+
+func TestBackupsAndTheWrongSecrets(t *testing.T) {
+	t.Parallel()
+	site, other := testrig.Start(t), embeddedStores(t)
+	signUpWithEmail(site, "author", "author@example.org")
+	site.Settle()
+	site.Stop()
+	rightFile, wrongFile := app.SecretsFile(settingsOf(t, site.Flags)), app.SecretsFile(settingsOf(t, other))
+	contract.Must(wrongFile.Ensure())(t)
+	_, err := app.Backup(t.Context(), settingsOf(t, other), unlogged(), io.Discard, unreported)
+	require.ErrorContains(t, err, "the stores are empty")
+
+	var archive bytes.Buffer
+	misled := settingsOf(t, append(site.Flags, "--secrets-file", wrongFile.Path))
+	assert.Contains(t, contract.Must(app.Backup(t.Context(), misled, unlogged(), &archive, unreported))(t), "do not open the sealed values of 1 accounts")
+
+	for _, with := range []struct{ secrets, summary, email string }{
+		{rightFile.Path, "Left out 0 emails", "author@example.org"}, {wrongFile.Path, "Left out 1 emails", ""},
+	} {
+		stores := append(embeddedStores(t), "--secrets-file", with.secrets)
+		assert.Contains(t, contract.Must(app.Restore(t.Context(), settingsOf(t, stores), unlogged(), verified(t, archive.Bytes()), true, unreported))(t), with.summary)
+		assert.Equal(t, with.email, testrig.StartOn(t, stores).SignIn("author", testrig.Password).Do(`{ me { email } }`).Get("me.email").Str)
+	}
 }

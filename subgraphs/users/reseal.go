@@ -66,3 +66,10 @@ func (s *Service) firstEmailKey(ctx context.Context, user id.ID, email string) (
 	}
 	return keys[2], err
 }
+
+// Opens tells whether this process's keys open an account's stored email, and its factor's secret. What is empty opens.
+func (s *Service) Opens(account id.ID, storedEmail, factorSecret string) (email, factor bool) {
+	_, emailErr := s.Email(&User{ID: account, StoredEmail: storedEmail})
+	_, factorErr := s.deps.Vault.Open(factorLabel(account), factorSecret)
+	return emailErr == nil, factorSecret == "" || factorErr == nil
+}
