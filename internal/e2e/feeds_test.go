@@ -48,6 +48,7 @@ func TestTagsAndMutesShapeFeeds(t *testing.T) {
 		act(reader, "followTag(tag: %q)", tag)
 	}
 	assert.Equal(t, tagged, reader.FeedPosts(1))
+	site.Settle() // Or the stream may begin with what those follows bring in.
 	stream := reader.Listen(reader.LiveCursor(), "kind item { post { id } }")
 	twice := author.Post("#go #golang")
 	assert.Equal(t, twice, stream.Next().Get("item.post.id").Str)
