@@ -83,6 +83,7 @@ func TestAStreamResumesAfterADropAndARestart(t *testing.T) {
 	pushed, pulled, reader := site.SignUp("pushed"), site.SignUp("pulled"), site.SignUp("reader")
 	reader.Follow(pushed, pulled)
 	pushed.Follow(pulled)
+	site.Settle()
 	stream := reader.Listen(reader.LiveCursor(), feedEvent)
 	pushed.Post("seen live")
 	cursor := stream.Next().Get("cursor").Str
