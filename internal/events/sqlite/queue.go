@@ -70,7 +70,7 @@ func (q *Queue) Receive(ctx context.Context, consumer string, limit int) ([]even
 		}
 		wait := claimTime
 		if waiting {
-			wait = due.Sub(q.now())
+			wait = min(due.Sub(q.now()), time.Second) // The clock may be set meanwhile, which a timer does not follow.
 		}
 		if wait <= 0 {
 			if claimed, err := q.claim(ctx, consumer, limit); err != nil || len(claimed) > 0 {
