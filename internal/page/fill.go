@@ -20,6 +20,15 @@ type Entry struct {
 	ID       id.ID
 }
 
+// Queries asks for the start of each owner's list.
+func Queries(owners []id.ID, limit int) []Query {
+	queries := make([]Query, len(owners))
+	for i, owner := range owners {
+		queries[i] = Query{Owner: owner, Limit: limit}
+	}
+	return queries
+}
+
 // IDs returns the members that the entries refer to, without repeats.
 func IDs(entries []Entry) []id.ID { return id.Each(entries, func(e Entry) id.ID { return e.ID }) }
 

@@ -218,3 +218,12 @@ func (w *writer) finish(group []*write, err error) {
 		close(job.done)
 	}
 }
+
+// Drain repeats a statement that takes a value and a limit, until it falls short of that. Other writes get their turn between.
+func (db *DB) Drain(ctx context.Context, statement string, value any, limit int64) error {
+	for {
+		if changed, err := db.Exec(ctx, statement, value, limit); changed < limit || err != nil {
+			return err
+		}
+	}
+}

@@ -76,11 +76,7 @@ func (s *Service) newest(ctx context.Context, sources []id.ID, limit int) ([]id.
 }
 
 func (s *Service) addAuthors(ctx context.Context, l *leads, authors []id.ID) error {
-	queries := make([]page.Query, len(authors))
-	for i, author := range authors {
-		queries[i] = page.Query{Owner: author, Limit: closePosts}
-	}
-	lists, err := s.deps.Store.PostsBy(ctx, queries)
+	lists, err := s.deps.Store.PostsBy(ctx, page.Queries(authors, closePosts))
 	l.posts = append(l.posts, page.IDs(slices.Concat(lists...))...)
 	return err
 }

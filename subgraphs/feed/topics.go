@@ -28,11 +28,11 @@ type TopicStore interface {
 // Topics returns the posts that each account has lately answered or liked, and the channels of the hashtags
 // that it has used. They are for that account's use alone.
 func (s *Service) Topics(ctx context.Context, accounts []id.ID) (map[id.ID][]id.ID, error) {
-	liked, err := s.deps.Store.LikedBy(ctx, topicQueries(accounts, topicEntries))
+	liked, err := s.deps.Store.LikedBy(ctx, page.Queries(accounts, topicEntries))
 	if err != nil {
 		return nil, err
 	}
-	written, err := s.deps.Store.PostsBy(ctx, topicQueries(accounts, topicPosts))
+	written, err := s.deps.Store.PostsBy(ctx, page.Queries(accounts, topicPosts))
 	if err != nil {
 		return nil, err
 	}
@@ -64,15 +64,15 @@ func (s *Service) Participants(ctx context.Context, topics []id.ID) (map[id.ID][
 			posts = append(posts, topic)
 		}
 	}
-	likes, err := s.deps.Store.Reactors(ctx, Like, topicQueries(posts, topicEntries))
+	likes, err := s.deps.Store.Reactors(ctx, Like, page.Queries(posts, topicEntries))
 	if err != nil {
 		return nil, err
 	}
-	replies, err := s.deps.Store.Replies(ctx, topicQueries(posts, topicPosts))
+	replies, err := s.deps.Store.Replies(ctx, page.Queries(posts, topicPosts))
 	if err != nil {
 		return nil, err
 	}
-	tagged, err := s.deps.Store.ActivityOf(ctx, topicQueries(tags, topicEntries))
+	tagged, err := s.deps.Store.ActivityOf(ctx, page.Queries(tags, topicEntries))
 	if err != nil {
 		return nil, err
 	}
@@ -96,12 +96,4 @@ func (s *Service) Participants(ctx context.Context, topics []id.ID) (map[id.ID][
 		participants[tag] = id.Unique(id.Each(tagged[i], author))
 	}
 	return participants, nil
-}
-
-func topicQueries(owners []id.ID, limit int) []page.Query {
-	queries := make([]page.Query, len(owners))
-	for i, owner := range owners {
-		queries[i] = page.Query{Owner: owner, Limit: limit}
-	}
-	return queries
 }

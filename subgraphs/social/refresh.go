@@ -88,11 +88,7 @@ func (s *Service) subjects(ctx context.Context, accounts []id.ID) ([]recommend.S
 	if err != nil {
 		return nil, err
 	}
-	queries := make([]page.Query, len(accounts))
-	for i, account := range accounts {
-		queries[i] = page.Query{Owner: account, Limit: recommend.SubjectFollowers}
-	}
-	followers, err := s.deps.Store.Followers(ctx, queries)
+	followers, err := s.deps.Store.Followers(ctx, page.Queries(accounts, recommend.SubjectFollowers))
 	if err != nil {
 		return nil, err
 	}

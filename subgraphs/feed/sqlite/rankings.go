@@ -90,7 +90,7 @@ func (s *Store) ServedTo(ctx context.Context, query page.Query) ([]feed.Serving,
 // TrimRankings implements feed.RankingStore.
 func (s *Store) TrimRankings(ctx context.Context, made, served time.Time) error {
 	return errors.Join(
-		s.drain(ctx, "DELETE FROM rankings WHERE rowid IN (SELECT rowid FROM rankings WHERE made < ? LIMIT ?)", made.UnixMilli(), rankingBatch),
+		s.db.Drain(ctx, "DELETE FROM rankings WHERE rowid IN (SELECT rowid FROM rankings WHERE made < ? LIMIT ?)", made.UnixMilli(), rankingBatch),
 		s.dropServed(ctx, "served_at < ?", served.UnixMilli()))
 }
 
@@ -116,14 +116,5 @@ func (s *Store) EraseRankings(ctx context.Context, account id.ID) error {
 }
 
 func (s *Store) dropServed(ctx context.Context, condition string, value any) error {
-	return s.drain(ctx, "DELETE FROM served WHERE (reader_id, post_id) IN (SELECT reader_id, post_id FROM served WHERE "+condition+" LIMIT ?)", value, servedBatch)
-}
-
-// drain repeats a statement that takes a value and a limit, until it falls short of that.
-func (s *Store) drain(ctx context.Context, statement string, value any, limit int64) error {
-	for {
-		if changed, err := s.db.Exec(ctx, statement, value, limit); changed < limit || err != nil {
-			return err
-		}
-	}
+	return s.db.Drain(ctx, "DELETE FROM served WHERE (reader_id, post_id) IN (SELECT reader_id, post_id FROM served WHERE "+condition+" LIMIT ?)", value, servedBatch)
 }

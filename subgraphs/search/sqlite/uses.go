@@ -36,14 +36,8 @@ func (x *Index) SweepUses(ctx context.Context, before time.Time) error {
 	return x.removeUses(ctx, "NOT lasting AND at < ?", sqlitedb.Time(&before))
 }
 
-// removeUses takes turns with other writes.
 func (x *Index) removeUses(ctx context.Context, condition string, value any) error {
-	for {
-		removed, err := x.db.Exec(ctx, "DELETE FROM uses WHERE slot IN (SELECT slot FROM uses WHERE "+condition+" LIMIT ?)", value, eraseBatch)
-		if removed < eraseBatch || err != nil {
-			return err
-		}
-	}
+	return x.db.Drain(ctx, "DELETE FROM uses WHERE slot IN (SELECT slot FROM uses WHERE "+condition+" LIMIT ?)", value, eraseBatch)
 }
 
 // Tally implements search.UseIndex. With a time, the uses since are far fewer than all of a prefix.
