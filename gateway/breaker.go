@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/sony/gobreaker/v2"
@@ -14,6 +15,7 @@ import (
 const (
 	failuresToOpen = 5
 	coolDown       = 2 * time.Second
+	quickFetch     = 200 * time.Microsecond
 )
 
 // errAbandoned is a fetch whose caller has left, which says nothing of the subgraph.
@@ -27,10 +29,11 @@ type guarded struct {
 	timeout  time.Duration
 	breaker  *gobreaker.CircuitBreaker[[]byte]
 	observer func(context.Context, string) (context.Context, func(error))
+	quick    atomic.Bool // whether the last fetch was
 }
 
 func guard(name string, subgraph Subgraph, config Config) *guarded {
-	return &guarded{subgraph, cmp.Or(config.Timeouts[name], config.Timeout), gobreaker.NewCircuitBreaker[[]byte](gobreaker.Settings{
+	return &guarded{Subgraph: subgraph, timeout: cmp.Or(config.Timeouts[name], config.Timeout), observer: config.Observer.Fetch, breaker: gobreaker.NewCircuitBreaker[[]byte](gobreaker.Settings{
 		Name:        name,
 		Timeout:     coolDown,
 		ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= failuresToOpen },
@@ -38,8 +41,11 @@ func guard(name string, subgraph Subgraph, config Config) *guarded {
 		OnStateChange: func(name string, _, to gobreaker.State) {
 			config.Logger.Warn("circuit breaker changed", "subgraph", name, "state", to.String())
 		},
-	}), config.Observer.Fetch}
+	})}
 }
+
+// Quick implements execute.Quick.
+func (g *guarded) Quick() bool { return g.quick.Load() }
 
 func (g *guarded) Execute(ctx context.Context, r Request) ([]byte, error) {
 	if g.observer == nil {
@@ -57,9 +63,11 @@ func (g *guarded) Execute(ctx context.Context, r Request) ([]byte, error) {
 
 func (g *guarded) fetch(ctx context.Context, r Request) ([]byte, error) {
 	body, err := g.breaker.Execute(func() ([]byte, error) {
-		timed, cancel := context.WithTimeout(ctx, g.timeout)
+		began := time.Now()
+		timed, cancel := context.WithDeadline(ctx, began.Add(g.timeout))
 		defer cancel()
 		body, err := g.Subgraph.Execute(timed, r)
+		g.quick.Store(time.Since(began) < quickFetch)
 		if ctx.Err() != nil {
 			return nil, errAbandoned
 		}

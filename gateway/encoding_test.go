@@ -52,6 +52,22 @@ func TestResponsesAreCompressedAsTheClientPrefers(t *testing.T) {
 	assert.Equal(t, ada, s.call(http.MethodPost, "/", requestBody(myName, ""), "Accept-Encoding", "br").body, "too short to gain")
 }
 
+func TestASlowOrMeteredLinkIsSparedMoreBytes(t *testing.T) {
+	s := newShop(t)
+	plain := s.ask(longQuery)
+	size := func(hint, value string) int {
+		got := s.call(http.MethodPost, "/", requestBody(longQuery, ""), "Accept-Encoding", "br", hint, value)
+		body, err := io.ReadAll(decoded(t, got.header, strings.NewReader(got.body)))
+		require.NoError(t, err)
+		require.Equal(t, plain, string(body))
+		return len(got.body)
+	}
+	fast := size("ECT", "4g")
+	assert.Less(t, size("ECT", "slow-2g"), fast)
+	assert.Less(t, size("ECT", "3g"), fast)
+	assert.Less(t, size("Save-Data", "on"), fast)
+}
+
 func TestAnUnchangedAnswerIsNotSentAgain(t *testing.T) {
 	s := newShop(t)
 	target := "/?query=" + url.QueryEscape(longQuery)

@@ -13,6 +13,8 @@ import (
 
 // An answer is a subgraph's response, or the errors that stand in for one.
 type answer struct {
+	body   []byte // until it is read
+	err    error
 	data   *jsontree.Value
 	errors wire.Errors
 	bytes  int
@@ -23,31 +25,34 @@ func (r *run) send(ctx context.Context, c *call) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			r.Logger.ErrorContext(ctx, "fetch panicked", "subgraph", c.fetch.Subgraph, "panic", cause, "stack", string(debug.Stack()))
-			c.answer = answer{errors: wire.Errorf(wire.Internal, "Internal error.")}
+			c.answer = answer{err: wire.Errorf(wire.Internal, "Internal error.")}
 		}
 	}()
-	var body []byte
-	var err error
 	if c.fetch.Introspection != nil {
-		body, err = r.Schema.Respond(c.fetch.Introspection, r.plan.Variables, r.variables)
+		c.body, c.err = r.Schema.Respond(c.fetch.Introspection, r.plan.Variables, r.variables)
 	} else {
-		body, err = r.Subgraphs[c.fetch.Subgraph].Execute(ctx, c.request)
-	}
-	if err == nil {
-		err = c.read(body)
-	}
-	if err != nil {
-		c.answer = answer{errors: r.explain(ctx, c, err)}
+		c.body, c.err = r.Subgraphs[c.fetch.Subgraph].Execute(ctx, c.request)
 	}
 }
 
+// receive reads what a call has brought, and merges it.
+func (r *run) receive(ctx context.Context, c *call) {
+	if c.err == nil {
+		c.err = c.read(&r.arena)
+	}
+	if c.body = nil; c.err != nil {
+		c.data, c.bytes, c.errors = nil, 0, r.explain(ctx, c, c.err)
+	}
+	r.finish(c)
+}
+
 // read parses a response, and checks that entities can be merged by position.
-func (c *call) read(body []byte) error {
-	response, err := jsontree.Parse(body)
+func (c *call) read(arena *jsontree.Arena) error {
+	response, err := arena.Parse(c.body)
 	if err != nil {
 		return err
 	}
-	c.data, c.bytes = response.Get("data"), len(body)
+	c.data, c.bytes = response.Get("data"), len(c.body)
 	if list := response.Get("errors"); list != nil {
 		if err := json.Unmarshal(list.AppendTo(nil), &c.errors); err != nil {
 			return fmt.Errorf("malformed errors: %w", err)
@@ -64,7 +69,7 @@ func (c *call) read(body []byte) error {
 		for _, to := range c.objects[i] {
 			asked = max(asked, to.entity+1)
 		}
-		if got := len(elements(c.data.Get(batch.Name))); got != asked && (got > 0 || len(c.errors) == 0) {
+		if got := c.data.Get(batch.Name).Len(); got != asked && (got > 0 || len(c.errors) == 0) {
 			return fmt.Errorf("asked for %d entities and got %d", asked, got)
 		}
 	}

@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"context"
 	"slices"
 	"strconv"
 
@@ -57,10 +58,10 @@ func (d *delivery) sendable() (calls []*call) {
 }
 
 // take merges an answer, and keeps its errors for the payloads that need it.
-func (d *delivery) take(c *call) {
+func (d *delivery) take(ctx context.Context, c *call) {
 	d.inFlight[c.fetch.Subgraph]--
 	d.errors = nil
-	d.finish(c)
+	d.receive(ctx, c)
 	d.reports.add(c.index, d.errors)
 }
 

@@ -82,7 +82,7 @@ func (c *call) path(places map[*jsontree.Value]ast.Path) ast.Path {
 func locate(v *jsontree.Value, keys []string, path ast.Path, places map[*jsontree.Value]ast.Path) {
 	switch {
 	case v.Is(jsontree.Array):
-		for i, item := range elements(v) {
+		for i, item := 0, v.First; item != nil; i, item = i+1, item.Next {
 			locate(item, keys, append(path, ast.PathIndex(i)), places)
 		}
 	case !v.Is(jsontree.Object):

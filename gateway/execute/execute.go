@@ -25,6 +25,10 @@ type Subgraph interface {
 	Subscribe(ctx context.Context, r wire.Request) iter.Seq2[[]byte, error]
 }
 
+// Quick is a Subgraph that knows whether it has lately been answering at once, as from a cache in
+// this process. Overlapping such fetches would cost more than it saved.
+type Quick interface{ Quick() bool }
+
 // Executor runs the plans of one supergraph.
 type Executor struct {
 	// Subgraphs has every subgraph of the supergraph, by name.
@@ -37,7 +41,9 @@ type Executor struct {
 func (e *Executor) Execute(ctx context.Context, dst []byte, p *plan.Plan, variables *jsontree.Value) []byte {
 	r := e.newRun(p, variables)
 	r.fetchAll(ctx)
-	return r.respond(dst)
+	dst = r.respond(dst)
+	r.release()
+	return dst
 }
 
 type progress uint8
@@ -49,9 +55,10 @@ const (
 )
 
 // A run is one execution of a plan. Only the goroutine that owns it touches
-// the tree; others just wait for subgraphs and parse their answers.
+// the tree; others just wait for subgraphs.
 type run struct {
 	*Executor
+	*workspace
 	plan      *plan.Plan
 	variables *jsontree.Value
 	progress  []progress
@@ -65,7 +72,7 @@ type run struct {
 
 func (e *Executor) newRun(p *plan.Plan, variables *jsontree.Value) *run {
 	return &run{
-		Executor: e, plan: p, variables: variables,
+		Executor: e, workspace: newWorkspace(), plan: p, variables: variables,
 		progress: make([]progress, len(p.Fetches)), data: jsontree.Value{Kind: jsontree.Object},
 	}
 }
@@ -75,26 +82,43 @@ func (r *run) fetchAll(ctx context.Context) {
 	var answered chan *call
 	for inFlight := 0; ; {
 		ready := r.ready()
-		if inFlight == 0 && len(ready) == 1 { // With nothing to overlap, spare the goroutine.
-			r.send(ctx, ready[0])
-			r.finish(ready[0])
+		if len(ready) == 0 {
+			if inFlight == 0 {
+				return
+			}
+			r.receive(ctx, <-answered)
+			inFlight--
 			continue
 		}
-		if inFlight += len(ready); inFlight == 0 {
-			return
-		}
-		if answered == nil {
-			answered = make(chan *call, len(r.plan.Fetches))
-		}
+		// A goroutine is spared for each quick fetch, and for one that would hold nothing up.
+		spare := inFlight == 0 && len(ready) == 1 || !slices.Contains(r.progress, waiting)
+		here := ready[:0]
 		for _, c := range ready {
-			go func(answered chan<- *call) {
-				r.send(ctx, c)
-				answered <- c
-			}(answered)
+			switch {
+			case r.quick(c):
+				here = append(here, c)
+			case spare:
+				here, spare = append(here, c), false
+			default:
+				if inFlight++; answered == nil {
+					answered = make(chan *call, len(r.plan.Fetches))
+				}
+				go func(answered chan<- *call) {
+					r.send(ctx, c)
+					answered <- c
+				}(answered)
+			}
 		}
-		r.finish(<-answered)
-		inFlight--
+		for _, c := range here {
+			r.send(ctx, c)
+			r.receive(ctx, c)
+		}
 	}
+}
+
+func (r *run) quick(c *call) bool {
+	subgraph, ok := r.Subgraphs[c.fetch.Subgraph].(Quick)
+	return ok && subgraph.Quick()
 }
 
 // ready returns the calls whose turn has come. A fetch that turns out to have

@@ -17,7 +17,7 @@ func (e *Executor) ExecuteIncrementally(ctx context.Context, p *plan.Plan, varia
 		if r.fetchAll(ctx); ctx.Err() != nil {
 			return ctx.Err()
 		}
-		return emit(r.respond)
+		return emit(r.conclude())
 	}
 
 	// A fetch is abandoned once nothing that is still to be sent needs it.
@@ -43,7 +43,7 @@ func (e *Executor) ExecuteIncrementally(ctx context.Context, p *plan.Plan, varia
 		}
 		select {
 		case c := <-answered:
-			d.take(c)
+			d.take(ctx, c)
 		case <-ctx.Done():
 		}
 	}

@@ -16,43 +16,42 @@ func (r *run) finish(c *call) {
 		r.lapsed = r.lapsed || c.index > 0 && c.data.IsNull() && c.errors.Has(wire.Unauthenticated)
 	}
 	for i, batch := range c.fetch.Batches {
-		entities := []*jsontree.Value{c.data}
-		if batch.Name != "" {
-			entities = elements(c.data.Get(batch.Name))
+		if r.entities = r.entities[:0]; batch.Name == "" {
+			r.entities = append(r.entities, entity{value: c.data})
+		} else if list := c.data.Get(batch.Name); list.Is(jsontree.Array) {
+			for item := list.First; item != nil; item = item.Next {
+				r.entities = append(r.entities, entity{value: item})
+			}
 		}
-		r.merge(c.objects[i], entities)
+		r.merge(c.objects[i], r.entities)
 	}
+}
+
+// An entity is one of an answer, with the number of objects that have yet to get it.
+type entity struct {
+	value *jsontree.Value
+	owed  int
 }
 
 // merge gives each entity to its last recipient and copies to the others,
 // because later fetches may add different things to each.
-func (r *run) merge(recipients []recipient, entities []*jsontree.Value) {
+func (r *run) merge(recipients []recipient, entities []entity) {
 	if len(entities) == 0 {
 		return
 	}
-	remaining := make([]int, len(entities))
 	for _, to := range recipients {
-		remaining[to.entity]++
+		entities[to.entity].owed++
 	}
 	for _, to := range recipients {
-		entity := entities[to.entity]
-		if remaining[to.entity]--; remaining[to.entity] > 0 && entity != nil {
-			if r.copied += entity.Size(); r.copied > maxCopied {
+		e := &entities[to.entity]
+		value := e.value
+		if e.owed--; e.owed > 0 && value != nil {
+			var size int
+			value, size = r.arena.Clone(value)
+			if r.copied += size; r.copied > maxCopied {
 				return
 			}
-			entity = entity.Clone()
 		}
-		to.object.Merge(entity)
+		to.object.Merge(value)
 	}
-}
-
-func elements(list *jsontree.Value) []*jsontree.Value {
-	if !list.Is(jsontree.Array) {
-		return nil
-	}
-	var items []*jsontree.Value
-	for item := list.First; item != nil; item = item.Next {
-		items = append(items, item)
-	}
-	return items
 }

@@ -15,7 +15,7 @@ func (r *run) respond(dst []byte) []byte {
 	if limit := r.exceeded(); limit != nil {
 		return append(limit.AppendTo(append(dst, `{"data":null,"errors":`...)), '}')
 	}
-	p := projection{out: append(dst, `{"data":`...), errors: r.errors}
+	p := projection{out: append(dst, `{"data":`...), errors: r.errors, path: r.path[:0]}
 	start := len(p.out)
 	if !p.object(&r.data, r.plan.Response) || p.full {
 		p.out = append(p.out[:start], "null"...)
@@ -125,17 +125,26 @@ func (p *projection) object(v *jsontree.Value, shape *plan.Shape) bool {
 		}
 	}
 	p.out = append(p.out, '{')
+	var member *jsontree.Value
 	for i := range shape.Fields {
 		f := &shape.Fields[i]
-		p.out = jsontree.AppendKey(p.out, f.Name)
-		if f.Source == "" {
+		if p.out = jsontree.AppendKey(p.out, f.Name); f.Source == "" {
 			p.out = jsontree.AppendString(p.out, shape.Type)
-		} else if !p.child(segment{key: f.Name}, v.Get(f.Source), f, f.Type) {
+			continue
+		}
+		if member = v.GetAfter(member, f.Source); plain(member, f) && !p.full && len(p.out) <= maxResponseBytes {
+			p.out = append(p.out, member.Raw...)
+		} else if !p.child(segment{key: f.Name}, member, f, f.Type) {
 			return false
 		}
 	}
 	p.out = append(p.out, '}')
 	return true
+}
+
+// plain holds for most values: scalars that cannot be wrong, and so need no path.
+func plain(v *jsontree.Value, f *plan.Field) bool {
+	return v != nil && v.Kind != jsontree.Null && v.Raw != "" && f.Shape == nil && f.Type.Elem == nil && f.Hidden == nil && !f.Withheld
 }
 
 func (p *projection) child(at segment, v *jsontree.Value, f *plan.Field, t *ast.Type) bool {

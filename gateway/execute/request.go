@@ -1,6 +1,8 @@
 package execute
 
 import (
+	"bytes"
+
 	"tidings/gateway/internal/jsontree"
 	"tidings/gateway/internal/wire"
 	"tidings/gateway/plan"
@@ -25,16 +27,18 @@ type recipient struct {
 func (r *run) prepare(index int) *call {
 	fetch := r.plan.Fetches[index]
 	c := &call{index: index, fetch: fetch, objects: make([][]recipient, len(fetch.Batches))}
-	variables := append(make([]byte, 0, 256), '{')
+	variables := append(r.buffer[:0], '{')
 	needed := false
 	for i, batch := range fetch.Batches {
+		start := len(r.recipients)
 		if batch.Name == "" {
 			eachObject(&r.data, batch.Targets[0].Path, func(object *jsontree.Value) {
-				c.objects[i] = append(c.objects[i], recipient{object: object})
+				r.recipients = append(r.recipients, recipient{object: object})
 			})
 		} else {
-			variables, c.objects[i] = r.representations(jsontree.AppendKey(variables, batch.Name), batch)
+			variables = r.representations(jsontree.AppendKey(variables, batch.Name), batch)
 		}
+		c.objects[i] = r.recipients[start:]
 		needed = needed || len(c.objects[i]) > 0
 	}
 	if !needed {
@@ -45,15 +49,14 @@ func (r *run) prepare(index int) *call {
 			variables = value.AppendTo(jsontree.AppendKey(variables, name))
 		}
 	}
-	c.request = wire.Request{Query: fetch.Query, Variables: append(variables, '}')}
+	r.buffer = append(variables, '}')
+	c.request = wire.Request{Query: fetch.Query, Variables: bytes.Clone(r.buffer)} // A subgraph may keep it.
 	return c
 }
 
-// representations appends the list of a batch's distinct entities.
-func (r *run) representations(dst []byte, batch *plan.Batch) ([]byte, []recipient) {
-	var recipients []recipient
-	var text []byte
-	positions := map[string]int{}
+// representations appends the list of a batch's distinct entities, and adds their objects to the recipients.
+func (r *run) representations(dst []byte, batch *plan.Batch) []byte {
+	clear(r.positions)
 	dst = append(dst, '[')
 	for _, target := range batch.Targets {
 		eachObject(&r.data, target.Path, func(object *jsontree.Value) {
@@ -61,19 +64,19 @@ func (r *run) representations(dst []byte, batch *plan.Batch) ([]byte, []recipien
 				return
 			}
 			var complete bool
-			if text, complete = appendInput(text[:0], object, target.Representation, true); !complete {
+			if r.text, complete = appendInput(r.text[:0], object, target.Representation, true); !complete {
 				return
 			}
-			position, seen := positions[string(text)]
+			position, seen := r.positions[string(r.text)]
 			if !seen {
-				position = len(positions)
-				positions[string(text)] = position
-				dst = append(jsontree.AppendComma(dst), text...)
+				position = len(r.positions)
+				r.positions[r.arena.String(r.text)] = position
+				dst = append(jsontree.AppendComma(dst), r.text...)
 			}
-			recipients = append(recipients, recipient{object, position})
+			r.recipients = append(r.recipients, recipient{object, position})
 		})
 	}
-	return append(dst, ']'), recipients
+	return append(dst, ']')
 }
 
 // eachObject visits the objects at a path, through any lists on the way.

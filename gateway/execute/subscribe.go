@@ -31,27 +31,20 @@ func (e *Executor) Resume(ctx context.Context, p *plan.Plan, variables *jsontree
 	if p.Resumption != nil && after != "" {
 		p, variables = p.Resumption.Plan, withText(variables, p.Resumption.Variable, after)
 	}
-	stream := e.newRun(p, variables).prepare(0)
-	first := true
-	for body, err := range e.Subgraphs[stream.fetch.Subgraph].Subscribe(ctx, stream.request) {
+	fetch, first := p.Fetches[0], true
+	for body, err := range e.Subgraphs[fetch.Subgraph].Subscribe(ctx, e.opening(p, variables)) {
 		r := e.newRun(p, variables)
-		event := &call{fetch: stream.fetch, objects: [][]recipient{{{object: &r.data}}}}
-		if err == nil {
-			err = event.read(body)
-		}
-		if err != nil {
-			event.answer = answer{errors: e.explain(ctx, event, err)}
-		}
-		r.finish(event)
+		event := &call{fetch: fetch, objects: [][]recipient{{{object: &r.data}}}, answer: answer{body: body, err: err}}
+		r.receive(ctx, event)
 
-		switch _, refused := errors.AsType[wire.Errors](err); {
+		switch _, refused := errors.AsType[wire.Errors](event.err); {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case r.interrupted():
 			return fmt.Errorf("%w: %w", ErrBroken, r.errors)
-		case refused, err == nil && first && event.data.IsNull():
+		case refused, event.err == nil && first && event.data.IsNull():
 			return r.errors
-		case err != nil:
+		case event.err != nil:
 			return fmt.Errorf("%w: %w", ErrBroken, r.errors)
 		}
 		first = false
@@ -64,11 +57,19 @@ func (e *Executor) Resume(ctx context.Context, p *plan.Plan, variables *jsontree
 		if r.interrupted() {
 			return fmt.Errorf("%w: %w", ErrBroken, r.errors)
 		}
-		if err := emit(r.respond, r.cursor()); err != nil {
+		cursor := r.cursor()
+		if err := emit(r.conclude(), cursor); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
+}
+
+// opening returns the request that opens a subscription's stream.
+func (e *Executor) opening(p *plan.Plan, variables *jsontree.Value) wire.Request {
+	r := e.newRun(p, variables)
+	defer r.release()
+	return r.prepare(0).request
 }
 
 // interrupted reports whether an outage or lapsed credentials have left a hole
@@ -85,7 +86,7 @@ func (r *run) cursor() string {
 	for _, key := range r.plan.Resumption.Cursor {
 		value = value.Get(key)
 	}
-	return value.Text()
+	return strings.Clone(value.Text()) // It outlives the arena.
 }
 
 // withText returns the variables with one more, which hides any other of its name.

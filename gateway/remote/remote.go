@@ -5,12 +5,13 @@ package remote
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"tidings/gateway/internal/wire"
@@ -20,6 +21,9 @@ const (
 	maxResponseBytes = 64 << 20
 	fetchTimeout     = 30 * time.Second // for a context with no deadline
 	connectTimeout   = 10 * time.Second
+	maxPooledBytes   = 256 << 10
+	maxIdle          = 256
+	idleTimeout      = time.Minute
 )
 
 // Subgraph is a subgraph at a URL.
@@ -27,18 +31,19 @@ type Subgraph struct {
 	url     string
 	forward func(context.Context) http.Header
 	client  *http.Client
+	direct  *direct // nil if the URL needs the client
 }
 
 // New returns a client that sends the headers that forward gives for each caller.
 func New(url string, forward func(context.Context) http.Header) *Subgraph {
-	return &Subgraph{url: url, forward: forward, client: &http.Client{
+	return &Subgraph{url: url, forward: forward, direct: newDirect(url), client: &http.Client{
 		Transport: &http.Transport{
 			// The dialer's TCP keep-alive is what finds a stream whose peer has vanished.
 			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
 			TLSHandshakeTimeout: connectTimeout,
 			ForceAttemptHTTP2:   true,
-			MaxIdleConnsPerHost: 256,
-			IdleConnTimeout:     time.Minute,
+			MaxIdleConnsPerHost: maxIdle,
+			IdleConnTimeout:     idleTimeout,
 		},
 		// A redirect would carry the caller's credentials somewhere else.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -53,38 +58,59 @@ func (s *Subgraph) Execute(ctx context.Context, r wire.Request) ([]byte, error) 
 		ctx, cancel = context.WithTimeout(ctx, fetchTimeout)
 		defer cancel()
 	}
-	payload, err := json.Marshal(r)
-	if err != nil {
-		return nil, err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url, bytes.NewReader(payload))
-	if err != nil {
-		return nil, err
-	}
-	if request.Header = s.header(ctx); !sendable(request.Header) {
+	header := s.forward(ctx)
+	if !sendable(header) {
 		return nil, fmt.Errorf("%w: a header has a control character", wire.ErrThisRequest)
 	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Accept", "application/json")
-	response, err := s.client.Do(request)
-	if err != nil {
-		return nil, err
+	post := s.post
+	if s.direct != nil && len(r.Query)+len(r.Variables) <= maxDirectBytes {
+		post = s.direct.post
 	}
-	defer func() { _ = response.Body.Close() }()
-
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes+1))
+	status, body, err := post(ctx, header, r)
 	switch {
 	case err != nil:
 		return nil, err
 	case len(body) > maxResponseBytes:
 		return nil, fmt.Errorf("%w: the response is larger than %d MB", wire.ErrThisRequest, maxResponseBytes>>20)
-	case response.StatusCode == http.StatusOK || wire.ParseErrors(body) != nil:
+	case status == http.StatusOK || wire.ParseErrors(body) != nil:
 		return body, nil
-	case response.StatusCode/100 == 4:
-		return nil, fmt.Errorf("%w: HTTP status %s", wire.ErrThisRequest, response.Status)
+	case status/100 == 4:
+		return nil, fmt.Errorf("%w: HTTP status %d", wire.ErrThisRequest, status)
 	default:
-		return nil, fmt.Errorf("HTTP status %s", response.Status)
+		return nil, fmt.Errorf("HTTP status %d", status)
 	}
+}
+
+// post sends a request by net/http's client, which has TLS and HTTP/2.
+func (s *Subgraph) post(ctx context.Context, header http.Header, r wire.Request) (status int, body []byte, err error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url, bytes.NewReader(r.AppendTo(nil)))
+	if err != nil {
+		return 0, nil, err
+	}
+	maps.Copy(request.Header, header)
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", "application/json")
+	response, err := s.client.Do(request)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	body, err = readBody(response)
+	return response.StatusCode, body, err
+}
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// readBody stops one byte past the limit. Few subgraphs give a length, so it reads into a buffer that has grown already.
+func readBody(response *http.Response) ([]byte, error) {
+	buffer, _ := buffers.Get().(*bytes.Buffer)
+	buffer.Reset()
+	_, err := buffer.ReadFrom(io.LimitReader(response.Body, maxResponseBytes+1))
+	if buffer.Cap() > maxPooledBytes {
+		return buffer.Bytes(), err
+	}
+	defer buffers.Put(buffer)
+	return bytes.Clone(buffer.Bytes()), err
 }
 
 // sendable reports whether HTTP can carry the values, which may come from a socket's JSON.
@@ -98,7 +124,12 @@ func sendable(header http.Header) bool {
 }
 
 // CloseIdleConnections frees the connections that are kept for reuse.
-func (s *Subgraph) CloseIdleConnections() { s.client.CloseIdleConnections() }
+func (s *Subgraph) CloseIdleConnections() {
+	s.client.CloseIdleConnections()
+	if s.direct != nil {
+		s.direct.closeIdle(0)
+	}
+}
 
 // header copies, because forward may give every fetch the same map.
 func (s *Subgraph) header(ctx context.Context) http.Header {

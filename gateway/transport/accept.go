@@ -58,14 +58,21 @@ type choice struct {
 func choices(header http.Header, name string) iter.Seq[choice] {
 	return func(yield func(choice) bool) {
 		for item := range strings.SplitSeq(strings.Join(header.Values(name), ","), ",") {
-			name, params, _ := mime.ParseMediaType(item)
-			quality, err := strconv.ParseFloat(params["q"], 64)
-			if err != nil {
-				quality = 1
-			}
-			if !yield(choice{name, params, quality}) {
+			if !yield(parseChoice(item)) {
 				return
 			}
 		}
 	}
+}
+
+func parseChoice(item string) choice {
+	if !strings.Contains(item, ";") {
+		return choice{name: strings.ToLower(strings.TrimSpace(item)), quality: 1}
+	}
+	name, params, _ := mime.ParseMediaType(item)
+	quality, err := strconv.ParseFloat(params["q"], 64)
+	if err != nil {
+		quality = 1
+	}
+	return choice{name, params, quality}
 }

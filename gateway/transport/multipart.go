@@ -19,7 +19,7 @@ func (s *Server) serveParts(ctx context.Context, w http.ResponseWriter, r *http.
 	flush := func() error { return nil }
 	if c := s.codingFor(r); c != nil {
 		w.Header().Set("Content-Encoding", c.name)
-		e, finish := c.open(w)
+		e, finish := c.thorough.open(w)
 		defer finish()
 		body, flush = e, e.Flush
 	}

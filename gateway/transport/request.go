@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"mime"
 	"net/http"
 	"strings"
 
@@ -53,18 +51,20 @@ func readRequest(w http.ResponseWriter, r *http.Request) (request, *Refusal) {
 		}.check()
 	}
 	// No HTML form can send this type, which keeps other sites from forging requests.
-	media, params, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-	if charset := params["charset"]; media != mediaJSON || charset != "" && !strings.EqualFold(charset, "utf-8") {
+	media := parseChoice(r.Header.Get("Content-Type"))
+	if charset := media.params["charset"]; media.name != mediaJSON || charset != "" && !strings.EqualFold(charset, "utf-8") {
 		return request{}, badRequest(http.StatusUnsupportedMediaType, "A POST needs the header Content-Type: application/json, and a body in UTF-8.")
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
+	// The length is only the client's word, so little is set aside for it.
+	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), 8<<10)+bytes.MinRead))
+	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, maxRequestBytes))
 	if errors.As(err, new(*http.MaxBytesError)) {
 		return request{}, &Refusal{Status: http.StatusRequestEntityTooLarge, Code: wire.LimitExceeded, Message: "The request body is larger than 1 MB."}
 	}
 	if err != nil {
 		return request{}, badRequest(http.StatusBadRequest, "The request body could not be read.")
 	}
-	return decodeRequest(bytes.TrimPrefix(body, []byte("\uFEFF")))
+	return decodeRequest(bytes.TrimPrefix(body.Bytes(), []byte("\uFEFF")))
 }
 
 func decodeRequest(body []byte) (request, *Refusal) {
@@ -85,7 +85,9 @@ func decodeRequest(body []byte) (request, *Refusal) {
 func (p parameters) check() (request, *Refusal) {
 	var id string
 	var e extensions
-	_ = json.Unmarshal(p.ID, &id)
+	if len(p.ID) > 0 {
+		_ = json.Unmarshal(p.ID, &id)
+	}
 	document := Document{Query: p.Query, ID: cmp.Or(p.DocumentID, p.DocID, id)}
 	switch {
 	case !isObjectOrNull(p.Variables):

@@ -33,7 +33,8 @@ func FuzzParseAgreesWithTheStandardLibrary(f *testing.F) {
 		tree, err := jsontree.Parse(data)
 		require.Equal(t, json.Valid(data), err == nil)
 		if err == nil {
-			assert.Equal(t, decode(t, data), decode(t, tree.Clone().AppendTo(nil)))
+			clone, _ := new(jsontree.Arena).Clone(tree)
+			assert.Equal(t, decode(t, data), decode(t, clone.AppendTo(nil)))
 		}
 	})
 }
@@ -50,4 +51,39 @@ func TestMerge(t *testing.T) {
 	require.NoError(t, err)
 	into.Merge(from)
 	assert.JSONEq(t, `{"kept":1,"new":{},"list":[{"a":1,"b":1},null,{"a":3}]}`, string(into.AppendTo(nil)))
+}
+
+func TestAStringsSpecialBytesAreFoundAtEveryPlace(t *testing.T) {
+	for place := range 20 {
+		for c := range 256 {
+			text := strings.Repeat("é", 10)[:place] + string([]byte{byte(c)}) + "#]!\x7f tail"
+			_, err := jsontree.Parse([]byte(`"` + text + `"`))
+			require.Equal(t, json.Valid([]byte(`"`+text+`"`)), err == nil, "%q", text)
+
+			text = strings.ToValidUTF8(text, "?")
+			require.Equal(t, text, decode(t, jsontree.AppendString(nil, text)))
+		}
+	}
+}
+
+func TestAnArenaKeepsItsTreesWhileItGrowsAndThenStopsAllocating(t *testing.T) {
+	var arena jsontree.Arena
+	var documents [50][]byte
+	var trees [50]*jsontree.Value
+	for i := range documents {
+		documents[i] = []byte(`{"list":[` + strings.Repeat(`"item",`, i) + `null]}`)
+	}
+	parseAll := func() {
+		arena.Reset()
+		for i, document := range documents {
+			trees[i], _ = arena.Parse(document)
+		}
+	}
+	for range 3 {
+		parseAll()
+		for i, tree := range trees {
+			require.Equal(t, documents[i], tree.AppendTo(nil))
+		}
+	}
+	assert.Zero(t, testing.AllocsPerRun(3, parseAll))
 }

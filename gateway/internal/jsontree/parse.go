@@ -2,193 +2,174 @@ package jsontree
 
 import (
 	"fmt"
+	"math/bits"
 	"strings"
 )
 
-const (
-	maxDepth = 512
-	maxSlab  = 256
-)
+const maxDepth = 512
 
 // Parse checks that data is JSON and returns its tree, which does not refer
 // to data.
-func Parse(data []byte) (*Value, error) {
-	p := parser{text: string(data)}
-	root := p.value(0)
-	if p.skipSpace(); root == nil || p.at < len(p.text) {
-		return nil, fmt.Errorf("invalid JSON at byte %d", p.at)
+func Parse(data []byte) (*Value, error) { return new(Arena).Parse(data) }
+
+// Parse is the function of that name, for a tree that lasts until Reset.
+func (a *Arena) Parse(data []byte) (*Value, error) {
+	text := a.String(data)
+	root, at := a.parse(text, 0, 0)
+	if at = skipSpace(text, at); root == nil || at < len(text) {
+		return nil, fmt.Errorf("invalid JSON at byte %d", at)
 	}
 	return root, nil
 }
 
-type parser struct {
-	text string
-	at   int
-	slab []Value
-}
-
-// node hands out values from slabs, sized by a guess at how many remain.
-func (p *parser) node(kind Kind, raw string) *Value {
-	if len(p.slab) == 0 {
-		p.slab = make([]Value, min(maxSlab, 2+(len(p.text)-p.at)/16))
-	}
-	v := &p.slab[0]
-	p.slab = p.slab[1:]
-	v.Kind, v.Raw = kind, raw
-	return v
-}
-
-// value returns nil on a syntax error.
-func (p *parser) value(depth int) *Value {
-	p.skipSpace()
-	start := p.at
+// parse returns the value that starts at a place and where it ends, or nil and where the error is.
+func (a *Arena) parse(s string, at, depth int) (*Value, int) {
+	start := skipSpace(s, at)
 	var kind Kind
 	var ok bool
-	switch p.peek() {
+	switch peek(s, start) {
 	case '{':
-		return p.container(Object, '}', depth)
+		return a.container(Object, '}', s, start, depth)
 	case '[':
-		return p.container(Array, ']', depth)
+		return a.container(Array, ']', s, start, depth)
 	case '"':
-		kind, ok = String, p.quoted()
-	case 't', 'f':
-		kind, ok = Bool, p.word("true") || p.word("false")
+		kind = String
+		at, ok, _ = quoted(s, start)
+	case 't':
+		kind, at, ok = Bool, start+len("true"), strings.HasPrefix(s[start:], "true")
+	case 'f':
+		kind, at, ok = Bool, start+len("false"), strings.HasPrefix(s[start:], "false")
 	case 'n':
-		kind, ok = Null, p.word("null")
+		kind, at, ok = Null, start+len("null"), strings.HasPrefix(s[start:], "null")
 	default:
-		kind, ok = Number, p.number()
+		kind = Number
+		at, ok = number(s, start)
 	}
 	if !ok {
-		return nil
+		return nil, start
 	}
-	return p.node(kind, p.text[start:p.at])
+	v := a.value(kind)
+	v.Raw = s[start:at]
+	return v, at
 }
 
-func (p *parser) container(kind Kind, closer byte, depth int) *Value {
+func (a *Arena) container(kind Kind, closer byte, s string, at, depth int) (*Value, int) {
 	if depth == maxDepth {
-		return nil
+		return nil, at
 	}
-	p.at++
-	v := p.node(kind, "")
-	if p.token(closer) {
-		return v
+	v := a.value(kind)
+	if at = skipSpace(s, at+1); peek(s, at) == closer {
+		return v, at + 1
 	}
-	for tail := &v.First; ; tail = &(*tail).Next {
-		key, ok := "", true
+	for tail := &v.First; ; {
+		var key string
 		if kind == Object {
-			key, ok = p.key()
+			end, ok, escaped := quoted(s, at)
+			if !ok {
+				return nil, at
+			}
+			if key = s[at+1 : end-1]; escaped {
+				key = unquote(s[at:end])
+			}
+			if at = skipSpace(s, end); peek(s, at) != ':' {
+				return nil, at
+			}
+			at++
 		}
-		if !ok {
-			return nil
+		child, end := a.parse(s, at, depth+1)
+		if child == nil {
+			return nil, end
 		}
-		if *tail = p.value(depth + 1); *tail == nil {
-			return nil
-		}
-		(*tail).Key = key
-		if p.token(closer) {
-			return v
-		}
-		if !p.token(',') {
-			return nil
-		}
-	}
-}
-
-func (p *parser) key() (string, bool) {
-	p.skipSpace()
-	start := p.at
-	if !p.quoted() {
-		return "", false
-	}
-	key := unquote(p.text[start:p.at])
-	return key, p.token(':')
-}
-
-func (p *parser) quoted() bool {
-	if !p.oneOf(`"`) {
-		return false
-	}
-	for p.at < len(p.text) {
-		c := p.text[p.at]
-		p.at++
-		switch {
-		case c == '"':
-			return true
-		case c < ' ', c == '\\' && !p.escape():
-			return false
+		child.Key, *tail, tail = key, child, &child.Next
+		switch at = skipSpace(s, end); peek(s, at) {
+		case ',':
+			at = skipSpace(s, at+1)
+		case closer:
+			return v, at + 1
+		default:
+			return nil, at
 		}
 	}
-	return false
 }
 
-func (p *parser) escape() bool {
-	if !p.oneOf("u") {
-		return p.oneOf(`"\/bfnrt`)
+// quoted returns the end of the string that starts at a place.
+func quoted(s string, at int) (end int, ok, escaped bool) {
+	if peek(s, at) != '"' {
+		return at, false, false
 	}
-	for range 4 {
-		if !p.oneOf("0123456789abcdefABCDEF") {
-			return false
+	for at++; ; escaped = true {
+		switch at = plainUntil(s, at); {
+		case peek(s, at) == '"':
+			return at + 1, true, escaped
+		case peek(s, at) != '\\':
+			return at, false, escaped
+		case strings.IndexByte(`"\/bfnrt`, peek(s, at+1)) >= 0:
+			at += len(`\n`)
+		case peek(s, at+1) == 'u' && at+len(`\u0000`) <= len(s) && strings.Trim(s[at+2:at+6], "0123456789abcdefABCDEF") == "":
+			at += len(`\u0000`)
+		default:
+			return at, false, escaped
 		}
 	}
-	return true
 }
 
-func (p *parser) number() bool {
-	p.oneOf("-")
-	if !p.oneOf("0") && !p.digits() {
-		return false
+// plainUntil returns the place of the next quote, backslash or control character, or else the end.
+// It looks at eight bytes at once: a subtraction sets the top bit of the first one that is too small for it.
+func plainUntil(s string, at int) int {
+	const each = 0x0101010101010101
+	for ; at+8 <= len(s); at += 8 {
+		b := s[at : at+8]
+		w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 | uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+		if found := (((w ^ each*'"') - each) | ((w ^ each*'\\') - each) | (w - each*' ')) &^ w & (each * 0x80); found != 0 {
+			return at + bits.TrailingZeros64(found)/8
+		}
 	}
-	if p.oneOf(".") && !p.digits() {
-		return false
+	for at < len(s) && s[at] != '"' && s[at] != '\\' && s[at] >= ' ' {
+		at++
 	}
-	if p.oneOf("eE") {
-		p.oneOf("+-")
-		return p.digits()
-	}
-	return true
+	return at
 }
 
-func (p *parser) digits() bool {
-	start := p.at
-	for c := p.peek(); '0' <= c && c <= '9'; c = p.peek() {
-		p.at++
+func number(s string, at int) (end int, ok bool) {
+	if peek(s, at) == '-' {
+		at++
 	}
-	return p.at > start
+	if peek(s, at) == '0' {
+		at++
+	} else if at, ok = digits(s, at); !ok {
+		return at, false
+	}
+	if peek(s, at) == '.' {
+		if at, ok = digits(s, at+1); !ok {
+			return at, false
+		}
+	}
+	if c := peek(s, at); c != 'e' && c != 'E' {
+		return at, true
+	}
+	if c := peek(s, at+1); c == '+' || c == '-' {
+		at++
+	}
+	return digits(s, at+1)
 }
 
-func (p *parser) word(word string) bool {
-	if !strings.HasPrefix(p.text[p.at:], word) {
-		return false
+func digits(s string, start int) (end int, ok bool) {
+	for end = start; peek(s, end)-'0' <= 9; {
+		end++
 	}
-	p.at += len(word)
-	return true
+	return end, end > start
 }
 
-func (p *parser) oneOf(set string) bool {
-	if strings.IndexByte(set, p.peek()) < 0 {
-		return false
+func skipSpace(s string, at int) int {
+	for at < len(s) && s[at] <= ' ' && (s[at] == ' ' || s[at] == '\n' || s[at] == '\t' || s[at] == '\r') {
+		at++
 	}
-	p.at++
-	return true
+	return at
 }
 
-func (p *parser) token(c byte) bool {
-	if p.skipSpace(); p.peek() != c {
-		return false
-	}
-	p.at++
-	return true
-}
-
-func (p *parser) skipSpace() {
-	for c := p.peek(); c == ' ' || c == '\n' || c == '\t' || c == '\r'; c = p.peek() {
-		p.at++
-	}
-}
-
-func (p *parser) peek() byte {
-	if p.at == len(p.text) {
+func peek(s string, at int) byte {
+	if at >= len(s) {
 		return 0
 	}
-	return p.text[p.at]
+	return s[at]
 }

@@ -51,32 +51,30 @@ func (v *Value) Get(key string) *Value {
 	return nil
 }
 
+// GetAfter is Get for a member that is likely to follow another, which may be nil.
+func (v *Value) GetAfter(previous *Value, key string) *Value {
+	if previous != nil && previous.Next != nil && previous.Next.Key == key {
+		return previous.Next
+	}
+	return v.Get(key)
+}
+
+// Len returns the length of an array, and 0 for any other value.
+func (v *Value) Len() (n int) {
+	if v.Is(Array) {
+		for item := v.First; item != nil; item = item.Next {
+			n++
+		}
+	}
+	return n
+}
+
 // Text returns the content of a string, and "" for any other value.
 func (v *Value) Text() string {
 	if !v.Is(String) {
 		return ""
 	}
 	return unquote(v.Raw)
-}
-
-// Size returns the number of values in v, itself included.
-func (v *Value) Size() int {
-	size := 1
-	for child := v.First; child != nil; child = child.Next {
-		size += child.Size()
-	}
-	return size
-}
-
-// Clone returns a deep copy of v that has no siblings.
-func (v *Value) Clone() *Value {
-	clone := &Value{Kind: v.Kind, Key: v.Key, Raw: v.Raw}
-	tail := &clone.First
-	for child := v.First; child != nil; child = child.Next {
-		*tail = child.Clone()
-		tail = &(*tail).Next
-	}
-	return clone
 }
 
 // Merge moves into v what only src has, consuming src. Objects merge by key
@@ -89,11 +87,14 @@ func (v *Value) Merge(src *Value) {
 		}
 	case v.Is(Object) && src.Is(Object):
 		for member := src.First; member != nil; {
-			next := member.Next
-			if existing := v.Get(member.Key); existing != nil {
-				existing.Merge(member)
+			next, place := member.Next, &v.First
+			for *place != nil && (*place).Key != member.Key {
+				place = &(*place).Next
+			}
+			if *place != nil {
+				(*place).Merge(member)
 			} else {
-				member.Next, v.First = v.First, member
+				member.Next, *place = nil, member
 			}
 			member = next
 		}
@@ -129,17 +130,18 @@ func (v *Value) AppendTo(dst []byte) []byte {
 func AppendString(dst []byte, s string) []byte {
 	const hex = "0123456789abcdef"
 	dst = append(dst, '"')
-	for i := range len(s) {
-		switch c := s[i]; {
-		case c == '"' || c == '\\':
-			dst = append(dst, '\\', c)
-		case c < ' ':
-			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&0xf])
-		default:
-			dst = append(dst, c)
+	for {
+		i := plainUntil(s, 0)
+		if dst = append(dst, s[:i]...); i == len(s) {
+			return append(dst, '"')
 		}
+		if c := s[i]; c < ' ' {
+			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&0xf])
+		} else {
+			dst = append(dst, '\\', c)
+		}
+		s = s[i+1:]
 	}
-	return append(dst, '"')
 }
 
 // AppendKey begins a member of the object that is open at the end of dst. The

@@ -2,13 +2,29 @@
 // requests, errors and their codes, and the graphql-transport-ws frames.
 package wire
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"tidings/gateway/internal/jsontree"
+)
 
 // Request is one GraphQL operation, from a client or to a subgraph.
 type Request struct {
 	Query         string          `json:"query"`
 	OperationName string          `json:"operationName,omitempty"`
 	Variables     json.RawMessage `json:"variables,omitempty"`
+}
+
+// AppendTo appends the request as JSON. It takes Variables to be JSON already.
+func (r Request) AppendTo(dst []byte) []byte {
+	dst = jsontree.AppendString(append(dst, `{"query":`...), r.Query)
+	if r.OperationName != "" {
+		dst = jsontree.AppendString(jsontree.AppendKey(dst, "operationName"), r.OperationName)
+	}
+	if len(r.Variables) > 0 {
+		dst = append(jsontree.AppendKey(dst, "variables"), r.Variables...)
+	}
+	return append(dst, '}')
 }
 
 // Subprotocol names the WebSocket protocol spoken to clients and subgraphs.
