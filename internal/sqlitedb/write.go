@@ -213,7 +213,9 @@ func (w *writer) finish(group []*write, err error) {
 	for _, job := range group {
 		if err != nil {
 			// Not wrapped: one write's refusal must not read as another's.
-			job.err, job.lost = errors.New("commit: "+err.Error()), err
+			job.err, job.lost = outOfRoom(err, errors.New("commit: "+err.Error())), err
+		} else {
+			job.err = outOfRoom(job.err, job.err)
 		}
 		close(job.done)
 	}

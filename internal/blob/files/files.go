@@ -12,8 +12,10 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"syscall"
 
 	"tidings/internal/blob"
+	"tidings/internal/fault"
 )
 
 // incoming holds blobs while they are written, and those that a snapshot keeps. No key reaches it, because of its dot.
@@ -45,6 +47,14 @@ func Open(dir string) (*Store, error) {
 
 // Put implements blob.Store.
 func (s *Store) Put(ctx context.Context, key string, content io.Reader) error {
+	err := s.put(ctx, key, content)
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return &fault.Error{Code: fault.Unavailable, Message: "the server's disk is full: try again later", Cause: err}
+	}
+	return err
+}
+
+func (s *Store) put(ctx context.Context, key string, content io.Reader) error {
 	path, err := s.path(key)
 	if err != nil {
 		return err
