@@ -11,15 +11,17 @@ TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 TESTFLAGS ?=
 RACE ?= ./...
 FUZZTIME ?= 1m
+ONLY ?= *
+SEED ?= $(TIDINGS_TEST_SEED)
 # The scenarios that kill a process or cut a server off.
-FAULTS := Storm|Kill9|ResumesInAnother|ResumesOnAnother|TestWithout(Solr|ActiveMQ|Redis|Neo4j|S3|MongoDB)
+FAULTS := Chaos|Storm|Kill9|ResumesInAnother|ResumesOnAnother|TestWithout(Solr|ActiveMQ|Redis|Neo4j|S3|MongoDB)
 # The scenarios of protocols, clients and commands, in which the stores play no part of their own.
 SURFACES := $(shell cd internal/e2e && sed -n 's/^func \(Test[A-Za-z0-9]*\).*/\1/p' \
 	$(addsuffix _test.go,anonymous authorize caching client client_demo client_offline clients drain gateway hints howto outside pages player scopes sse subgraphs transcoding tutorial video) | paste -sd '|' -)
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 
-.PHONY: run build dist check-deploy test test-race lint generate check-generated check-schema release-schema fuzz ffmpeg bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-faults test-cluster-quick test-cluster-input test-storm
+.PHONY: run build dist check-deploy test test-race lint generate check-generated check-schema release-schema fuzz ffmpeg bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-faults test-cluster-quick test-cluster-input test-storm test-cluster-chaos chaos
 
 run: build ## Serve a demo community on embedded stores.
 	@$(MAKE) --no-print-directory ffmpeg || echo "Carrying on without it: video, HEIC and AVIF need an FFmpeg on the PATH."
@@ -65,6 +67,12 @@ test-cluster-input: stack-up ## Run the real-input scenario across two gateways.
 
 test-storm: stack-up ## Cut off 200 clients at random while 2,000 posts flow and processes are killed, on both sets of stores.
 	for cluster in "" 1; do TIDINGS_TEST_STORM=1 TIDINGS_TEST_CLUSTER=$$cluster go test $(TAGS) -timeout 30m -count=1 -v -run Storm ./internal/e2e || exit; done
+
+test-cluster-chaos: stack-up ## Kill and pause Tidings' own processes under load, on the cluster's servers, and check the history.
+	TIDINGS_TEST_CLUSTER=1 go test $(TAGS) -timeout 20m -count=1 -v -run ChaosInShort ./bench/chaos
+
+chaos: ## Run the faults of docs/faults.md on servers of their own. ONLY='kill-*,flush-redis' chooses some, and SEED=N replays.
+	TIDINGS_TEST_FAULTS='$(ONLY)' TIDINGS_TEST_SEED='$(SEED)' go test $(TAGS) -timeout 0 -count=1 -v -run '^TestChaos$$' ./bench/chaos
 
 lint: $(LINTER) node-tools ## Lint and type-check the Go, the scripts and the JavaScript. Needs ShellCheck.
 	go vet $(TAGS) ./...
