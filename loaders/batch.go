@@ -19,9 +19,21 @@ func Objects[V any](batch Batch[*V]) Batch[*V] {
 	}
 }
 
+type givenKey struct{}
+
+// Given returns a context in which Entities answers with these objects, a []*V, and loads nothing. Their
+// caller has loaded them for the viewer, and wants their fields as of just that version.
+func Given(ctx context.Context, objects any) context.Context {
+	return context.WithValue(ctx, givenKey{}, objects)
+}
+
 // Entities answers a federation entity resolver with one batch. gqlgen matches its answers by
 // position, so one that is missing or hidden is nil, never left out.
 func Entities[R, V any](ctx context.Context, representations []R, key func(R) id.ID, batch Batch[*V]) ([]*V, error) {
+	if given, ok := ctx.Value(givenKey{}).([]*V); ok {
+		Together(ctx, given)
+		return given, nil
+	}
 	found, err := Objects(batch)(ctx, id.Each(representations, key))
 	if err != nil {
 		return nil, err

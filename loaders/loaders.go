@@ -6,8 +6,8 @@ package loaders
 
 import (
 	"context"
+	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/graph-gophers/dataloader/v7"
@@ -17,13 +17,23 @@ import (
 
 type scopeKey struct{}
 
-// With returns a context with empty loaders.
-func With(ctx context.Context) context.Context {
-	return context.WithValue(ctx, scopeKey{}, new(sync.Map))
+// scope is the state of one response.
+type scope struct {
+	mu      sync.Mutex
+	pending []func()    // Cohorts are formed only when a field is first loaded, as many responses load none.
+	cohorts map[any]any // Each object, a *P, has its *cohort[P].
+	asked   map[any]int
 }
 
-// cohorts maps each object, a *P, to its *cohort[P]. It also holds the counts of Asked.
-func cohorts(ctx context.Context) *sync.Map { return ctx.Value(scopeKey{}).(*sync.Map) }
+// With returns a context with empty loaders.
+func With(ctx context.Context) context.Context { return context.WithValue(ctx, scopeKey{}, new(scope)) }
+
+// locked returns the context's scope, which the caller must unlock.
+func locked(ctx context.Context) *scope {
+	s := ctx.Value(scopeKey{}).(*scope)
+	s.mu.Lock()
+	return s
+}
 
 type cohort[P any] struct {
 	members []*P
@@ -33,14 +43,35 @@ type cohort[P any] struct {
 
 // Together makes a cohort of the objects. Nil and repeated ones are ignored.
 func Together[P any](ctx context.Context, objects []*P) {
-	c, all := &cohort[P]{fields: map[any]any{}}, cohorts(ctx)
+	s := locked(ctx)
+	defer s.mu.Unlock()
+	objects = slices.Clone(objects)
+	s.pending = append(s.pending, func() { form(s, objects) })
+}
+
+func form[P any](s *scope, objects []*P) {
+	c := &cohort[P]{fields: map[any]any{}}
 	for _, object := range objects {
-		if object != nil {
-			if _, known := all.LoadOrStore(object, c); !known {
-				c.members = append(c.members, object)
-			}
+		if object != nil && s.cohorts[object] == nil {
+			s.cohorts[object], c.members = c, append(c.members, object)
 		}
 	}
+}
+
+// cohortOf puts an object that has none in a cohort of its own.
+func cohortOf[P any](ctx context.Context, object *P) *cohort[P] {
+	s := locked(ctx)
+	defer s.mu.Unlock()
+	if s.cohorts == nil {
+		s.cohorts = map[any]any{}
+	}
+	for _, form := range s.pending {
+		form()
+	}
+	if s.pending = nil; s.cohorts[object] == nil {
+		form(s, []*P{object})
+	}
+	return s.cohorts[object].(*cohort[P])
 }
 
 // Batch loads one field of several objects. It answers by the ID that Load's key function gives
@@ -58,8 +89,7 @@ func Load[P, V any](ctx context.Context, parent *P, field any, key func(*P) id.I
 
 // LoadFrom is Load for a field that needs more of its parents than one ID each.
 func LoadFrom[P, V any](ctx context.Context, parent *P, field any, batch func(context.Context, []*P) (func(*P) V, error)) (V, error) {
-	known, _ := cohorts(ctx).LoadOrStore(parent, &cohort[P]{members: []*P{parent}, fields: map[any]any{}})
-	c := known.(*cohort[P])
+	c := cohortOf(ctx, parent)
 	c.mu.Lock()
 	loader, started := c.fields[field].(*dataloader.Loader[*P, V])
 	if !started {
@@ -97,6 +127,11 @@ func start[P, V any](ctx context.Context, members []*P, batch func(context.Conte
 // Asked counts one more use of something that is too dear to batch, and returns how many the response
 // has made. what is any comparable value that names it.
 func Asked(ctx context.Context, what any) int {
-	uses, _ := cohorts(ctx).LoadOrStore(what, new(atomic.Int64))
-	return int(uses.(*atomic.Int64).Add(1))
+	s := locked(ctx)
+	defer s.mu.Unlock()
+	if s.asked == nil {
+		s.asked = map[any]int{}
+	}
+	s.asked[what]++
+	return s.asked[what]
 }

@@ -83,7 +83,7 @@ func (a *App) open(ctx context.Context) (err error) {
 	if a.services, err = a.link(ctx); err != nil {
 		return err
 	}
-	a.consumers = append(a.services.consumers(), a.stores.purgers(a.config)...)
+	a.consumers = a.stores.purging(a.config, a.services.consumers())
 	if a.config.Stores.Queue == config.ActiveMQBackend {
 		err = a.stores.connectActiveMQ(a.config, a.Options, a.consumers)
 	}

@@ -83,8 +83,7 @@ func (a *App) refuseHalfRestored(ctx context.Context) error {
 
 // purges reports whether a consumer only mends the shared cache. A restored site has nothing in that, and may have none.
 func (a *App) purges(consumer string) bool {
-	shared := a.stores.purgers(config.Config{Stores: config.Stores{Cache: config.RedisBackend}})
-	return slices.ContainsFunc(shared, func(c events.Consumer) bool { return c.Name == consumer })
+	return slices.ContainsFunc(a.stores.purgers(), func(c events.Consumer) bool { return c.Name == consumer })
 }
 
 // recountTrends queues the events of recent reactions again, since trends are counted from nothing else. A reaction's

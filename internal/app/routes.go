@@ -41,7 +41,7 @@ func (a *App) routes(ctx context.Context, out io.Writer) (mux *http.ServeMux, dr
 	}
 	// Subgraphs have endpoints of their own only in a process that the public does not reach.
 	for name, server := range local {
-		handler := a.admitted(http.MaxBytesHandler(server, maxSubgraphBody))
+		handler := a.admitted(a.caughtUp(http.MaxBytesHandler(server, maxSubgraphBody)))
 		mux.Handle("/subgraphs/"+name, handler)
 		if len(local) == 1 {
 			mux.Handle("/graphql", handler)
@@ -65,11 +65,14 @@ func (a *App) mountGateway(mux *http.ServeMux, local map[string]*subgraph.Server
 			return err
 		}
 	}
-	limits := a.limits
+	limits, charge := a.limits, a.charge
+	if len(local) > 0 {
+		charge = a.chargeAndCatchUp
+	}
 	gw, drain, err = openGateway(a.config.Supergraph, a.config.Routing, a.observeGateway(gateway.Config{
 		Subgraphs: subgraphs, Logger: a.Log, Sessions: a.mqttSessions(),
 		Admit: a.admitToGateway, Hold: limits.hold, Sustain: a.sustain, Frugal: a.frugal, Permit: limits.permit, Forward: forward,
-		Approved: a.approved, ApprovedOnly: approvedOnly, Charge: a.charge, Shareable: shareable,
+		Approved: a.approved, ApprovedOnly: approvedOnly, Charge: charge, Shareable: shareable,
 	}))
 	if err != nil {
 		return nil, nil, err

@@ -13,16 +13,13 @@ import (
 	"tidings/internal/quota"
 	"tidings/internal/sqlitedb"
 	"tidings/subgraphs/feed"
-	feedcache "tidings/subgraphs/feed/cached"
 	"tidings/subgraphs/media"
-	mediacache "tidings/subgraphs/media/cached"
 	"tidings/subgraphs/media/resumable"
 	"tidings/subgraphs/notifications"
 	"tidings/subgraphs/notifications/delivery"
 	"tidings/subgraphs/search"
 	"tidings/subgraphs/social"
 	"tidings/subgraphs/users"
-	usercache "tidings/subgraphs/users/cached"
 	"tidings/subgraphs/users/partners"
 	"tidings/subgraphs/users/personal"
 	"tidings/subgraphs/users/resume"
@@ -81,20 +78,8 @@ func (s *stores) open(ctx context.Context, cfg config.Config, options Options) e
 	for name, store := range map[string]any{"users": s.users, "social": s.social, "media": s.media, "feed": s.feed, "notifications": s.notifications} {
 		s.outboxes[name] = store.(events.Outbox)
 	}
-	s.users, s.sessions = usercache.Store(s.users, s.cache), pushedSessions{usercache.Sessions(s.sessions, s.cache), s.deliveries}
-	s.partners = usercache.Partners(s.partners, s.cache)
-	s.feed, s.changes = feedcache.Store(s.feed, s.cache), feedcache.Log(s.changes, s.cache)
-	s.media = mediacache.Store(s.media, s.cache)
+	s.cacheReads(cfg)
 	return nil
-}
-
-// purgers returns the consumers that mend the shared cache if a process dies between a commit and
-// its cache write. A cache that lives in that process dies with it, and needs none.
-func (s *stores) purgers(cfg config.Config) []events.Consumer {
-	if cfg.Stores.Cache == config.Memory {
-		return nil
-	}
-	return []events.Consumer{usercache.Consumer(s.cache), feedcache.Consumer(s.cache), mediacache.Consumer(s.cache)}
 }
 
 // dependency is an open file or connection.

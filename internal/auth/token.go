@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
+	"github.com/maypok86/otter/v2"
 
 	"tidings/internal/fault"
 	"tidings/internal/id"
@@ -26,13 +27,28 @@ type Tokens struct {
 	keyID    string
 	lifetime time.Duration
 	now      func() time.Time
+	// verified spares a token's later requests its signature, which takes as long as several bare requests.
+	verified *otter.Cache[[sha256.Size]byte, verdict]
+}
+
+// rememberedTokens is how many verified tokens a process keeps, in about 25 MB.
+const rememberedTokens = 100_000
+
+type verdict struct {
+	viewer Viewer
+	expiry time.Time
 }
 
 // NewTokens returns Tokens whose signing key comes from a 32-byte secret.
 func NewTokens(secret []byte, lifetime time.Duration, now func() time.Time) *Tokens {
 	key := ed25519.NewKeyFromSeed(secret)
 	digest := sha256.Sum256(key.Public().(ed25519.PublicKey))
-	return &Tokens{key: key, keyID: base64.RawURLEncoding.EncodeToString(digest[:6]), lifetime: lifetime, now: now}
+	return &Tokens{
+		key: key, keyID: base64.RawURLEncoding.EncodeToString(digest[:6]), lifetime: lifetime, now: now,
+		verified: otter.Must(&otter.Options[[sha256.Size]byte, verdict]{
+			MaximumSize: rememberedTokens, ExpiryCalculator: otter.ExpiryWriting[[sha256.Size]byte, verdict](lifetime),
+		}),
+	}
 }
 
 // Lifetime returns how long a token lasts.
@@ -82,6 +98,18 @@ func (t *Tokens) sign(viewer Viewer, registered jwt.RegisteredClaims) (string, t
 // Verify returns the viewer that a token was issued to, and when it expires. It does not know
 // whether the login session has ended since.
 func (t *Tokens) Verify(signed string) (Viewer, time.Time, error) {
+	digest := sha256.Sum256([]byte(signed))
+	if known, ok := t.verified.GetIfPresent(digest); ok && t.now().Before(known.expiry) {
+		return known.viewer, known.expiry, nil
+	}
+	viewer, expiry, err := t.verify(signed)
+	if err == nil {
+		t.verified.Set(digest, verdict{viewer, expiry})
+	}
+	return viewer, expiry, err
+}
+
+func (t *Tokens) verify(signed string) (Viewer, time.Time, error) {
 	var c claims
 	token, err := jwt.ParseWithClaims(signed, &c, func(*jwt.Token) (any, error) { return t.key.Public(), nil },
 		jwt.WithValidMethods([]string{jwt.SigningMethodEdDSA.Alg()}), jwt.WithExpirationRequired(), jwt.WithTimeFunc(t.now))

@@ -1,5 +1,5 @@
-// Package cache owns copies of entities that are the same for every viewer: first in the process,
-// then in a layer that a site's processes share.
+// Package cache owns copies of what stores hold: first in the process, then in a layer that a site's
+// processes share.
 //
 // Both layers stay right in the same way. A reader that misses takes a lease on the key before it
 // looks further, and may fill the key only while that lease stands. A writer commits, and then
@@ -8,6 +8,7 @@ package cache
 
 import (
 	"context"
+	"strings"
 
 	"tidings/internal/id"
 )
@@ -18,23 +19,52 @@ type Shared interface {
 	// while purges may be going unheard, and then no copy is used.
 	Epoch() string
 	// Lookup returns an entry for each key that it can hold: its copy if that bears the stamp, or else a lease.
-	Lookup(ctx context.Context, stamp string, keys []string) ([]Entry, error)
+	Lookup(ctx context.Context, stamp string, keys []Key) ([]Entry, error)
 	// Fill keeps the data of the entries whose leases still stand.
 	Fill(ctx context.Context, stamp string, entries []Entry) error
-	// Purge removes the keys, and then has the other processes forget them. If it fails, the epoch ends.
-	Purge(ctx context.Context, keys []string) error
-	// Listen calls forget with the keys that other processes purge, until stop is called.
-	Listen(forget func(keys []string)) (stop func())
+	// Remove takes the keys out of this layer. If it fails, the epoch ends.
+	Remove(ctx context.Context, keys []Key) error
+	// Tell has the other processes forget the keys. If it fails, the epoch ends.
+	Tell(ctx context.Context, keys []Key) error
+	// Listen calls forget with the keys that other processes tell of, until stop is called.
+	Listen(forget func(keys []Key)) (stop func())
+	// CatchUp returns once this process has heard all that was told before the call, or has no Epoch until it has.
+	CatchUp(ctx context.Context) error
+}
+
+// Key names the kind although IDs carry one, since a caller can ask one table for another's ID.
+type Key struct {
+	Kind id.Kind
+	ID   id.ID
+}
+
+// Keys returns the key of each ID that is not empty.
+func Keys(kind id.Kind, ids ...id.ID) []Key {
+	keys := make([]Key, 0, len(ids))
+	for _, entity := range ids {
+		if entity != "" {
+			keys = append(keys, Key{kind, entity})
+		}
+	}
+	return keys
+}
+
+func (k Key) String() string { return string(k.Kind) + ":" + string(k.ID) }
+
+// ParseKey undoes Key.String.
+func ParseKey(text string) Key {
+	kind, entity, _ := strings.Cut(text, ":")
+	return Key{id.Kind(kind), id.ID(entity)}
 }
 
 // Entry is what the shared layer holds under a key.
 type Entry struct {
-	Key   string
+	Key   Key
 	Data  []byte // Nil on a miss.
 	Lease string
 }
 
-// Cache holds the copies of every Table.
+// Cache holds the copies of every Table, and all Facts.
 type Cache struct {
 	// OnRead, if it is set before use, is told how many of a reader's entities were in each layer, or in neither.
 	OnRead func(kind id.Kind, local, shared, missed int)
@@ -53,21 +83,29 @@ func New(shared Shared) *Cache {
 // NewLocal returns the Cache of a site that is one process.
 func NewLocal() *Cache { return New(alone{}) }
 
-// Purge removes the copies of entities that have changed. Even if it fails, this process serves them
-// no more, and the others stop as soon as it reaches them again.
+// Limit sets about how many bytes the process keeps.
+func (c *Cache) Limit(bytes uint64) { c.local.slots.SetMaximum(bytes) }
+
+// Purge removes a Table's copies of entities that have changed, and has every process forget them.
+// Even if it fails, this process serves them no more, and the others stop as soon as it reaches them again.
 func (c *Cache) Purge(ctx context.Context, kind id.Kind, ids ...id.ID) error {
-	keys := make([]string, len(ids))
-	for i, entity := range ids {
-		keys[i] = key(kind, entity)
+	keys := Keys(kind, ids...)
+	// Processes forget theirs last, or a reader could bring them back from the shared layer.
+	if err := c.shared.Remove(context.WithoutCancel(ctx), keys); err != nil {
+		c.local.forget(keys)
+		return err
 	}
-	// The process's own go last, or a reader could bring them back from the shared layer.
-	defer c.local.forget(keys)
-	return c.shared.Purge(context.WithoutCancel(ctx), keys)
+	return c.Forget(ctx, keys...)
 }
 
-// Doubt has this process take its next copy of an entity from the store. It is for a reader that has
-// learnt of a change by another way, perhaps ahead of the purge.
-func (c *Cache) Doubt(kind id.Kind, entity id.ID) { c.local.doubt(key(kind, entity)) }
+// Forget is Purge for Facts.
+func (c *Cache) Forget(ctx context.Context, keys ...Key) error {
+	c.local.forget(keys)
+	return c.shared.Tell(context.WithoutCancel(ctx), keys)
+}
+
+// CatchUp returns once this process holds no copy that another had purged before the call.
+func (c *Cache) CatchUp(ctx context.Context) error { return c.shared.CatchUp(ctx) }
 
 // Close stops the cache's background work.
 func (c *Cache) Close() error {
@@ -76,8 +114,20 @@ func (c *Cache) Close() error {
 	return nil
 }
 
-// key names the kind although IDs carry one, since a caller can ask one table for another's ID.
-func key(kind id.Kind, entity id.ID) string { return string(kind) + ":" + string(entity) }
+// Usable reports whether a read would use copies now. It is for a reader that has a cheaper way to ask the store.
+func (c *Cache) Usable(ctx context.Context) bool { return !Bypassed(ctx) && c.shared.Epoch() != "" }
+
+// epoch is empty for a read of so many values that must go to the store.
+func (c *Cache) epoch(ctx context.Context, kind id.Kind, values int) string {
+	if Bypassed(ctx) {
+		return ""
+	}
+	epoch := c.shared.Epoch()
+	if epoch == "" && c.OnRead != nil {
+		c.OnRead(kind, 0, 0, values)
+	}
+	return epoch
+}
 
 type bypassKey struct{}
 
@@ -88,13 +138,16 @@ func Bypass(ctx context.Context) context.Context { return context.WithValue(ctx,
 // Allow undoes Bypass, for a read that may be that much behind.
 func Allow(ctx context.Context) context.Context { return context.WithValue(ctx, bypassKey{}, nil) }
 
-func bypassed(ctx context.Context) bool { return ctx.Value(bypassKey{}) != nil }
+// Bypassed reports whether the context comes from Bypass.
+func Bypassed(ctx context.Context) bool { return ctx.Value(bypassKey{}) != nil }
 
 // alone is the Shared of a process that shares nothing.
 type alone struct{}
 
-func (alone) Epoch() string                                             { return "only" }
-func (alone) Lookup(context.Context, string, []string) ([]Entry, error) { return nil, nil }
-func (alone) Fill(context.Context, string, []Entry) error               { return nil }
-func (alone) Purge(context.Context, []string) error                     { return nil }
-func (alone) Listen(func([]string)) func()                              { return func() {} }
+func (alone) Epoch() string                                          { return "only" }
+func (alone) Lookup(context.Context, string, []Key) ([]Entry, error) { return nil, nil }
+func (alone) Fill(context.Context, string, []Entry) error            { return nil }
+func (alone) Remove(context.Context, []Key) error                    { return nil }
+func (alone) Tell(context.Context, []Key) error                      { return nil }
+func (alone) Listen(func([]Key)) func()                              { return func() {} }
+func (alone) CatchUp(context.Context) error                          { return nil }

@@ -41,7 +41,7 @@ func TestCache(t *testing.T) {
 			"absence and failure are not cached":               absence,
 			"a fill that races a write or a delete is dropped": racingFill,
 			"a writer that has hung up still purges":           hungUp,
-			"a bypass and a doubt reach the store":             pastTheCache,
+			"a bypass reaches the store":                       pastTheCache,
 			"other kinds and formats miss":                     strangers,
 			"a writer reads its write among busy readers":      busyReaders,
 		})
@@ -107,8 +107,6 @@ func pastTheCache(t *testing.T, p process) {
 
 	assert.Equal(t, "new", *contract.Must(p.table.Get(cache.Bypass(t.Context()), []id.ID{"a"}))(t)["a"])
 	assert.Equal(t, "old", p.read(t))
-	p.table.Cache.Doubt(p.table.Kind, "a")
-	assert.Equal(t, "new", p.read(t))
 }
 
 func strangers(t *testing.T, p process) {

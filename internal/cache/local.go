@@ -7,64 +7,80 @@ import (
 )
 
 const (
-	localBytes    = 64 << 20
-	localLifetime = time.Minute
-	slotOverhead  = 200 // Roughly the bytes that a slot takes beside its key and data.
+	defaultBytes    = 128 << 20
+	defaultLifetime = time.Minute
+	slotOverhead    = 300 // Roughly the bytes that a slot takes beside its ID and value.
 )
 
 // local is the layer in the process.
 type local struct {
-	slots *otter.Cache[string, *slot]
+	slots *otter.Cache[Key, *slot]
 }
 
-// slot is a copy or, without data, a lease. It never changes, and a lease is known by its address.
+// stamp is what a copy must bear to be used.
+type stamp struct {
+	epoch  string
+	format int
+}
+
+// slot is a copy or a lease. A copy never changes, and a lease is known by its address.
 type slot struct {
-	stamp   string
-	data    []byte
-	doubted bool // The lease must be filled from the store, and not from the shared layer.
+	stamp    stamp
+	lifetime time.Duration
+	held
+	load *load // Set on a lease.
+}
+
+// held is a value, with the bytes that it takes.
+type held struct {
+	value any
+	bytes int
+	brief bool // It answers the readers who have asked, and is not kept.
+}
+
+// load is one reader's trip past the local layer, which others who miss the same keys wait for.
+type load struct {
+	done  chan struct{}
+	found map[Key]held // Nil if it has failed. It is read only after done.
 }
 
 func newLocal() local {
-	return local{otter.Must(&otter.Options[string, *slot]{
-		MaximumWeight:    localBytes,
-		ExpiryCalculator: otter.ExpiryWriting[string, *slot](localLifetime),
-		Weigher: func(key string, s *slot) uint32 {
-			if s.doubted {
-				return 0 // Exempts it from eviction, though not from expiry.
-			}
-			return uint32(slotOverhead + len(key) + len(s.data))
-		},
+	return local{otter.Must(&otter.Options[Key, *slot]{
+		MaximumWeight:    defaultBytes,
+		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[Key, *slot]) time.Duration { return e.Value.lifetime }),
+		Weigher:          func(key Key, s *slot) uint32 { return uint32(slotOverhead + len(key.ID) + s.bytes) },
 	})}
 }
 
-// take returns the key's copy if that bears the stamp, or else a lease. Readers that miss together
-// share a lease, so that a busy key is filled by the first to finish.
-func (l local) take(key, stamp string) *slot {
-	if held, ok := l.slots.GetIfPresent(key); ok && held.stamp == stamp {
-		return held
+// take returns the key's copy or lease if that bears the stamp, or else puts there the lease that it is given.
+func (l local) take(key Key, bearing stamp, lease func() *slot) *slot {
+	if found, ok := l.slots.GetIfPresent(key); ok && found.stamp == bearing {
+		return found
 	}
-	taken, _ := l.slots.Compute(key, func(held *slot, ok bool) (*slot, otter.ComputeOp) {
-		if ok && held.stamp == stamp {
-			return held, otter.CancelOp
+	taken, _ := l.slots.Compute(key, func(found *slot, ok bool) (*slot, otter.ComputeOp) {
+		if ok && found.stamp == bearing {
+			return found, otter.CancelOp
 		}
-		return &slot{stamp: stamp, doubted: ok && held.doubted}, otter.WriteOp
+		return lease(), otter.WriteOp
 	})
 	return taken
 }
 
-// fill replaces a lease with a copy, if the lease still stands.
-func (l local) fill(key string, lease *slot, data []byte) {
-	l.slots.ComputeIfPresent(key, func(held *slot) (*slot, otter.ComputeOp) {
-		if held != lease {
-			return held, otter.CancelOp
+// settle replaces a lease with a copy, or with nothing, if the lease still stands.
+func (l local) settle(key Key, lease *slot, h held) {
+	l.slots.ComputeIfPresent(key, func(found *slot) (*slot, otter.ComputeOp) {
+		switch {
+		case found != lease:
+			return found, otter.CancelOp
+		case h.value == nil || h.brief:
+			return nil, otter.InvalidateOp
+		default:
+			return &slot{stamp: lease.stamp, lifetime: lease.lifetime, held: h}, otter.WriteOp
 		}
-		return &slot{stamp: lease.stamp, data: data}, otter.WriteOp
 	})
 }
 
-func (l local) doubt(key string) { l.slots.Set(key, &slot{doubted: true}) }
-
-func (l local) forget(keys []string) {
+func (l local) forget(keys []Key) {
 	for _, key := range keys {
 		l.slots.Invalidate(key)
 	}

@@ -1,21 +1,29 @@
 package cache
 
 import (
+	"context"
 	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"tidings/internal/id"
 )
 
-func TestMemoryIsBoundedAndDoubtsOutlastEviction(t *testing.T) {
-	l, megabyte := newLocal(), make([]byte, 1<<20)
-	l.doubt("doubted")
-	for i := range 200 {
-		key := strconv.Itoa(i)
-		l.fill(key, l.take(key, "stamp"), megabyte)
+func TestMemoryIsBounded(t *testing.T) {
+	c := NewLocal()
+	defer c.Close()
+	c.Limit(50 << 20)
+	large := Facts[int]{
+		Cache: c, Kind: "large", Bytes: func(int) int { return 1 << 20 },
+		Load: func(context.Context, []id.ID) (map[id.ID]int, error) { return nil, nil },
 	}
-	l.slots.CleanUp()
+	for i := range 200 {
+		_, err := large.Get(t.Context(), []id.ID{id.ID(strconv.Itoa(i))})
+		require.NoError(t, err)
+	}
+	c.local.slots.CleanUp()
 
-	assert.InDelta(t, localBytes>>20, l.slots.EstimatedSize(), 2)
-	assert.True(t, l.take("doubted", "stamp").doubted)
+	assert.InDelta(t, 50, c.local.slots.EstimatedSize(), 2)
 }

@@ -4,15 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strconv"
+	"time"
 
 	"tidings/internal/id"
 )
 
-// longestID keeps IDs that callers made up from taking much room as leases.
-const longestID = 64
-
-// Table is one kind of entity in a Cache. Copies are kept as JSON, so each reader gets its own value.
+// Table is one kind of entity, which is kept in both layers: decoded in the process, and as JSON behind it.
 type Table[T any] struct {
 	Cache *Cache
 	Kind  id.Kind
@@ -22,28 +21,40 @@ type Table[T any] struct {
 	Load func(context.Context, []id.ID) (map[id.ID]*T, error)
 	// Skip, unless it is nil, picks the entities that are not to be kept.
 	Skip func(*T) bool
+	// Lifetime is that of a copy in the process: a minute unless it is set.
+	Lifetime time.Duration
 }
 
-// Get returns those of the entities that exist. Whatever their number, it makes at most one look-up
-// in the shared layer, one Load and one fill. Only Load can fail it.
+// Peek returns each entity, in order, or nil. Whatever their number, it makes at most one look-up in
+// the shared layer, one Load and one fill. Readers share the entities, and must not change them.
+func (t Table[T]) Peek(ctx context.Context, ids []id.ID) ([]*T, error) {
+	if epoch := t.Cache.epoch(ctx, t.Kind, len(ids)); epoch != "" {
+		return read[*T](ctx, t.shelf(epoch), ids, t.Cache.OnRead)
+	}
+	return inOrder(ctx, ids, t.Load)
+}
+
+// Get returns those of the entities that exist. The caller may set their fields, but not change what those refer to.
 func (t Table[T]) Get(ctx context.Context, ids []id.ID) (map[id.ID]*T, error) {
-	if bypassed(ctx) {
-		return t.Load(ctx, ids)
+	entities, err := t.Peek(ctx, ids)
+	if err != nil {
+		return nil, err
 	}
-	if epoch := t.Cache.shared.Epoch(); epoch != "" {
-		return t.read(ctx, epoch, ids, t.Cache.OnRead)
+	found, own := make(map[id.ID]*T, len(ids)), make([]T, len(ids))
+	for i, entity := range entities {
+		if entity != nil {
+			own[i] = *entity
+			found[ids[i]] = &own[i]
+		}
 	}
-	if t.Cache.OnRead != nil {
-		t.Cache.OnRead(t.Kind, 0, 0, len(ids))
-	}
-	return t.Load(ctx, ids)
+	return found, nil
 }
 
 // Created caches an entity that a write has added. Absence is not cached, so there is nothing to
 // purge. The write stands whatever happens here, so there is no error.
 func (t Table[T]) Created(ctx context.Context, entity id.ID) {
 	if epoch := t.Cache.shared.Epoch(); epoch != "" {
-		_, _ = t.read(ctx, epoch, []id.ID{entity}, nil)
+		_, _ = read[*T](ctx, t.shelf(epoch), []id.ID{entity}, nil)
 	}
 }
 
@@ -64,113 +75,48 @@ func (t Table[T]) Erase(ctx context.Context, entities []id.ID, write func() erro
 	return errors.Join(write(), t.Cache.Purge(ctx, t.Kind, entities...))
 }
 
-// miss is an entity that the process has no copy of, with the leases taken on it.
-type miss struct {
-	id     id.ID
-	local  *slot
-	shared string
+func (t Table[T]) shelf(epoch string) shelf {
+	return shelf{t.Cache, t.Kind, stamp{epoch, t.Format}, t.Lifetime, func(ctx context.Context, ids []id.ID) (map[Key]held, int, error) {
+		return t.fetch(ctx, epoch+"."+strconv.Itoa(t.Format), ids)
+	}}
 }
 
-// batch is one read on its way through the layers.
-type batch[T any] struct {
-	Table[T]
-	stamp  string
-	found  map[id.ID]*T
-	misses map[string]*miss // By key.
-}
-
-func (t Table[T]) read(ctx context.Context, epoch string, ids []id.ID, tally func(id.Kind, int, int, int)) (map[id.ID]*T, error) {
-	b := batch[T]{Table: t, stamp: epoch + "." + strconv.Itoa(t.Format), found: make(map[id.ID]*T, len(ids)), misses: map[string]*miss{}}
-	keys := b.fromLocal(ids)
-	local := len(b.found)
-	if len(keys) > 0 {
-		b.fromShared(ctx, keys)
-	}
-	if tally != nil {
-		tally(t.Kind, local, len(b.found)-local, len(b.misses))
-	}
-	if len(b.misses) > 0 {
-		if err := b.fromStore(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return b.found, nil
-}
-
-// fromLocal returns the keys to ask the shared layer for.
-func (b batch[T]) fromLocal(ids []id.ID) (keys []string) {
-	for _, entity := range id.Unique(ids) {
-		key := key(b.Kind, entity)
-		if len(entity) > longestID {
-			b.misses[key] = &miss{id: entity}
-		} else if held := b.Cache.local.take(key, b.stamp); !b.decode(entity, held.data) {
-			b.misses[key] = &miss{id: entity, local: held}
-			if !held.doubted {
-				keys = append(keys, key)
-			}
-		}
-	}
-	return keys
-}
-
-func (b batch[T]) fromShared(ctx context.Context, keys []string) {
-	entries, _ := b.Cache.shared.Lookup(ctx, b.stamp, keys) // A failure leaves them all to the store.
+func (t Table[T]) fetch(ctx context.Context, stamp string, ids []id.ID) (found map[Key]held, shared int, _ error) {
+	keys := Keys(t.Kind, slices.DeleteFunc(slices.Clone(ids), func(entity id.ID) bool { return len(entity) > longestID })...)
+	entries, _ := t.Cache.shared.Lookup(ctx, stamp, keys) // A failure leaves them all to the store.
+	found, leases := make(map[Key]held, len(ids)), map[Key]string{}
 	for _, entry := range entries {
-		m := b.misses[entry.Key]
-		if m.shared = entry.Lease; b.decode(m.id, entry.Data) {
-			b.Cache.local.fill(entry.Key, m.local, entry.Data)
-			delete(b.misses, entry.Key)
+		if value := new(T); entry.Data != nil && json.Unmarshal(entry.Data, value) == nil {
+			found[entry.Key] = holding(value, entry.Data)
+		} else {
+			leases[entry.Key] = entry.Lease
 		}
 	}
-}
-
-func (b batch[T]) fromStore(ctx context.Context) error {
-	ids := make([]id.ID, 0, len(b.misses))
-	for _, m := range b.misses {
-		ids = append(ids, m.id)
+	if shared = len(found); shared == len(ids) {
+		return found, shared, nil
 	}
-	loaded, err := b.Load(ctx, ids)
+	loaded, err := t.Load(ctx, slices.DeleteFunc(slices.Clone(ids), func(entity id.ID) bool { return found[Key{t.Kind, entity}].value != nil }))
 	if err != nil {
-		return err
+		return nil, shared, err
 	}
 	var fills []Entry
-	for key, m := range b.misses {
-		value := loaded[m.id]
-		if value == nil {
-			continue
-		}
-		b.found[m.id] = value
-		if data := b.encode(value); data != nil {
-			b.Cache.local.fill(key, m.local, data)
-			if m.shared != "" {
-				fills = append(fills, Entry{Key: key, Data: data, Lease: m.shared})
+	for entity, value := range loaded {
+		switch key := (Key{t.Kind, entity}); {
+		case value == nil:
+		case t.Skip != nil && t.Skip(value):
+			found[key] = held{value: value, brief: true}
+		default:
+			data, _ := json.Marshal(value)
+			if found[key] = holding(value, data); leases[key] != "" {
+				fills = append(fills, Entry{Key: key, Data: data, Lease: leases[key]})
 			}
 		}
 	}
 	if len(fills) > 0 {
-		_ = b.Cache.shared.Fill(ctx, b.stamp, fills) // A failure costs only a later miss.
+		_ = t.Cache.shared.Fill(ctx, stamp, fills) // A failure costs only a later miss.
 	}
-	return nil
+	return found, shared, nil
 }
 
-// encode returns nil for a value that is not to be kept.
-func (b batch[T]) encode(value *T) []byte {
-	if b.Skip != nil && b.Skip(value) {
-		return nil
-	}
-	data, _ := json.Marshal(value)
-	return data
-}
-
-// decode adds a copy to what is found, and reports whether it could.
-func (b batch[T]) decode(entity id.ID, data []byte) bool {
-	if data == nil {
-		return false
-	}
-	value := new(T)
-	if json.Unmarshal(data, value) != nil {
-		return false
-	}
-	b.found[entity] = value
-	return true
-}
+// holding takes a decoded value to need half as much memory again as its JSON.
+func holding[T any](value *T, data []byte) held { return held{value: value, bytes: len(data) * 3 / 2} }

@@ -72,6 +72,7 @@ type Config struct {
 	Push    Push  `embed:"" prefix:"push-" group:"Push and webhooks"`
 	Webhook Calls `embed:"" prefix:"webhook-" group:"Push and webhooks"`
 
+	CacheMB   int       `name:"cache-mb" default:"128" help:"About how many megabytes of profiles, posts, relations and counts this process keeps." group:"Tuning"`
 	RateLimit RateLimit `embed:"" prefix:"rate-limit-" group:"Tuning"`
 	Auth      Auth      `embed:"" prefix:"auth-" group:"Tuning"`
 	Feed      Feed      `embed:"" prefix:"feed-" group:"Tuning"`
@@ -154,6 +155,7 @@ func (c Config) Check() error {
 		atLeast("feed-replay-age", c.Feed.ReplayAge, time.Second),
 		atLeast("feed-replay-events", c.Feed.ReplayEvents, 1),
 		atLeast("search-trend-window", c.Search.TrendWindow, time.Minute),
+		atLeast("cache-mb", c.CacheMB, 1),
 		atLeast("media-cache-lifetime", c.Media.CacheLifetime, 0),
 	)
 }

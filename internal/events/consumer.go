@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 )
 
 // Consumer is a named set of handlers with a queue of its own, so that a slow or failing one holds
@@ -58,6 +59,25 @@ func (c Consumer) Then(step func(context.Context, Event) error) Consumer {
 		}}
 	}
 	c.Handlers = handlers
+	return c
+}
+
+// After returns the consumer with other handlers that run ahead of its own, for the events that both
+// take. If one of those fails, its own does not run.
+func (c Consumer) After(others ...Handler) Consumer {
+	c.Handlers = slices.Clone(c.Handlers)
+	for _, first := range others {
+		for i, own := range c.Handlers {
+			if own.eventType == first.eventType {
+				c.Handlers[i].handle = func(ctx context.Context, event Event) error {
+					if err := first.handle(ctx, event); err != nil {
+						return err
+					}
+					return own.handle(ctx, event)
+				}
+			}
+		}
+	}
 	return c
 }
 

@@ -7,6 +7,7 @@ type PostChanged struct {
 	PostID          id.ID `json:"postId"`
 	AuthorID        id.ID `json:"authorId"`
 	Deleted         bool  `json:"deleted"`
+	ReplyToID       id.ID `json:"replyToId,omitempty"`
 	ReplyToAuthorID id.ID `json:"replyToAuthorId,omitempty"`
 	QuoteAuthorID   id.ID `json:"quoteAuthorId,omitempty"`
 	// MentionIDs of an edit are only those that it added.

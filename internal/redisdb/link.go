@@ -23,14 +23,29 @@ const (
 type link struct {
 	failure func() error // Why it ended, or nil.
 	end     context.CancelCauseFunc
+	ended   <-chan struct{}
 	began   time.Time
-	epoch   atomic.Pointer[string] // Nil until the link has heard the epoch that it announced.
-	heard   atomic.Int64           // All that was published up to this long after began has been heard.
+	epoch   atomic.Pointer[string]        // Nil until the link has heard the epoch that it announced.
+	heard   atomic.Int64                  // All that was published up to this long after began has been heard.
+	owed    atomic.Int64                  // Copies are not to be trusted until heard has reached this.
+	hurry   chan struct{}                 // Holds a wish for a ping ahead of its time.
+	pong    atomic.Pointer[chan struct{}] // It is closed, and replaced, whenever heard has risen.
+}
+
+func newLink(ctx context.Context) (*link, context.Context) {
+	linked, end := context.WithCancelCause(ctx)
+	l := &link{failure: func() error { return context.Cause(linked) }, end: end, ended: linked.Done(), began: time.Now(), hurry: make(chan struct{}, 1)}
+	l.pong.Store(new(make(chan struct{})))
+	return l, linked
+}
+
+// answering reports whether a ping from the last second has been answered.
+func (l *link) answering() bool {
+	return time.Since(l.began)-time.Duration(l.heard.Load()) <= trustFor && l.failure() == nil
 }
 
 func (l *link) trustedEpoch() string {
-	late := time.Since(l.began)-time.Duration(l.heard.Load()) > trustFor
-	if epoch := l.epoch.Load(); epoch != nil && !late && l.failure() == nil {
+	if epoch := l.epoch.Load(); epoch != nil && l.answering() && l.owed.Load() <= l.heard.Load() {
 		return *epoch
 	}
 	return ""
@@ -40,9 +55,8 @@ func (l *link) trustedEpoch() string {
 func (db *DB) stayLinked(ctx context.Context) {
 	tried, lost := sync.OnceFunc(func() { close(db.tried) }), false
 	for {
-		linked, end := context.WithCancelCause(ctx)
-		l := &link{failure: func() error { return context.Cause(linked) }, end: end, began: time.Now()}
-		end(db.runLink(linked, l, func() {
+		l, linked := newLink(ctx)
+		l.end(db.runLink(linked, l, func() {
 			if tried(); lost {
 				db.log.Info("Redis is back")
 			}
@@ -96,6 +110,7 @@ func (l *link) beat(ctx context.Context, sub *redis.PubSub) error {
 		}
 		select {
 		case <-time.After(heartbeat):
+		case <-l.hurry:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -115,6 +130,7 @@ func (db *DB) receive(ctx context.Context, l *link, sub *redis.PubSub, ownEpoch 
 				return err
 			}
 			l.heard.Store(int64(sent))
+			close(*l.pong.Swap(new(make(chan struct{}))))
 		case *redis.Message:
 			var m message
 			if err := json.Unmarshal([]byte(received.Payload), &m); err != nil || len(m.Items) == 0 {

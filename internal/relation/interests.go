@@ -2,7 +2,8 @@ package relation
 
 import "tidings/internal/id"
 
-// Interests is what an account has asked to have in its feeds, and to have kept out of them.
+// Interests is what an account has asked to have in its feeds, and to have kept out of them. Readers
+// share its lists, and must not change them.
 type Interests struct {
 	Followees []id.ID
 	Version   int64 // It rises whenever the followees change.

@@ -26,13 +26,27 @@ type budget struct {
 	abandon context.CancelFunc
 }
 
-type budgetKey struct{}
+type (
+	budgetKey struct{}
+	smallKey  struct{}
+)
+
+// smallShare is how much less an operation gets that is run for a part of another.
+const smallShare = 16
+
+func withSmallBudget(ctx context.Context) context.Context {
+	return context.WithValue(ctx, smallKey{}, true)
+}
 
 func withinBudget(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
-	b := &budget{bytes: maxResponseBytes}
+	share := 1
+	if ctx.Value(smallKey{}) != nil {
+		share = smallShare
+	}
+	b := &budget{bytes: maxResponseBytes / share}
 	ctx, b.abandon = context.WithCancel(context.WithValue(ctx, budgetKey{}, b))
 	defer b.abandon()
-	b.values.Store(maxResponseValues)
+	b.values.Store(int64(maxResponseValues / share))
 	response := next(ctx)
 	if b.bytes >= 0 && b.values.Load() >= 0 {
 		return response

@@ -26,6 +26,7 @@ import (
 
 	"tidings/gateway"
 	"tidings/internal/fault"
+	"tidings/internal/ready"
 	"tidings/loaders"
 )
 
@@ -38,13 +39,20 @@ const (
 type Server struct {
 	direct *executor.Executor
 	http   *handler.Server
+	ready  *ready.Renderer
 }
 
-// New returns the Server of an executable schema.
+// New returns the Server of an executable schema, which may be a ready.Schema.
 func New(schema graphql.ExecutableSchema, log *slog.Logger) *Server {
 	s := &Server{direct: executor.New(schema), http: handler.New(schema)}
 	configure(s.direct, log)
 	configure(s.http, log)
+	places, _ := schema.(ready.Schema)
+	places.ExecutableSchema = schema
+	if s.ready = ready.NewRenderer(places, s.answerFor); len(places.Fields) > 0 {
+		s.direct.AroundFields(s.writeReady)
+		s.http.AroundFields(s.writeReady)
+	}
 	s.http.AddTransport(transport.Websocket{PingPongInterval: pingInterval})
 	s.http.AddTransport(transport.SSE{KeepAlivePingInterval: pingInterval})
 	s.http.AddTransport(transport.GET{})
@@ -105,10 +113,17 @@ func wholeEvents(ctx context.Context, next graphql.OperationHandler) graphql.Res
 }
 
 // ServeHTTP serves POST, GET, WebSocket and SSE.
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.http.ServeHTTP(w, r) }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !s.serveReady(w, r) {
+		s.http.ServeHTTP(w, r)
+	}
+}
 
 // Execute implements gateway.Subgraph.
 func (s *Server) Execute(ctx context.Context, request gateway.Request) ([]byte, error) {
+	if response := s.ready.Fetch(ctx, request.Query, request.OperationName, request.Variables); response != nil {
+		return response, nil
+	}
 	for response, err := range s.Subscribe(ctx, request) {
 		return response, err
 	}

@@ -70,10 +70,10 @@ func (s *Site) Restart(flags ...string) {
 }
 
 // RestartUncached is Restart for a site whose every read misses the cache of entities.
-func (s *Site) RestartUncached() {
+func (s *Site) RestartUncached(flags ...string) {
 	s.t.Helper()
 	s.stop()
-	s.start(cache.Bypass(context.Background()), strings.TrimPrefix(s.URL, "http://"), nil)
+	s.start(cache.Bypass(context.Background()), strings.TrimPrefix(s.URL, "http://"), flags)
 }
 
 func (s *Site) start(ctx context.Context, address string, flags []string) {

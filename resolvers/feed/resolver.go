@@ -14,7 +14,7 @@ import (
 
 // Schema returns the executable subgraph.
 func Schema(service *feed.Service) graphql.ExecutableSchema {
-	return graph.NewExecutableSchema(graph.Config{Resolvers: &root{service}})
+	return withReady(graph.NewExecutableSchema(graph.Config{Resolvers: &root{service}}), service)
 }
 
 type root struct{ service *feed.Service }

@@ -17,7 +17,7 @@ import (
 
 // Schema returns the executable subgraph.
 func Schema(service *media.Service) graphql.ExecutableSchema {
-	return graph.NewExecutableSchema(graph.Config{Resolvers: &root{service: service}})
+	return withReady(graph.NewExecutableSchema(graph.Config{Resolvers: &root{service: service}}), service)
 }
 
 type root struct{ service *media.Service }

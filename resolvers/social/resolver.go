@@ -20,7 +20,7 @@ const defaultSuggestions = 10
 
 // Schema returns the executable subgraph.
 func Schema(service *social.Service) graphql.ExecutableSchema {
-	return graph.NewExecutableSchema(graph.Config{Resolvers: &root{service}})
+	return withReady(graph.NewExecutableSchema(graph.Config{Resolvers: &root{service}}), service)
 }
 
 type root struct{ service *social.Service }

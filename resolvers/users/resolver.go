@@ -34,7 +34,7 @@ type Services struct {
 
 // Schema returns the executable subgraph.
 func Schema(services Services) graphql.ExecutableSchema {
-	return graph.NewExecutableSchema(graph.Config{Resolvers: &root{services}})
+	return withReady(graph.NewExecutableSchema(graph.Config{Resolvers: &root{services}}), services.Users)
 }
 
 type root struct{ Services }

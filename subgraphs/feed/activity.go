@@ -14,6 +14,8 @@ type ActivityStore interface {
 	// Activity merges the posts and reposts of some sources. Each entry refers to a post, and is there
 	// once for each source that has it.
 	Activity(ctx context.Context, sources []id.ID, span Span) ([]page.Entry, error)
+	// Activities is a page.Source of each source's own activity, highest position first.
+	Activities(ctx context.Context, queries []page.Query) ([][]page.Entry, error)
 	// LatestReposts returns the last repost of each post by one of the accounts, at or below the
 	// position upTo, or at any position if that is empty. Each entry refers to the account.
 	LatestReposts(ctx context.Context, posts, accounts []id.ID, upTo string) (map[id.ID]page.Entry, error)

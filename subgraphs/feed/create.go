@@ -48,7 +48,7 @@ func (s *Service) Create(ctx context.Context, viewer auth.Viewer, draft Draft) (
 	if err != nil {
 		return nil, err
 	}
-	stored, err := s.deps.Store.CreatePost(ctx, post, draft.IdempotencyKey, events.New(s.deps.IDs, post.changed()))
+	stored, err := s.deps.Store.CreatePost(ctx, post, draft.IdempotencyKey, events.New(s.deps.IDs, post.Changed()))
 	switch {
 	case errors.Is(err, ErrMediaTaken):
 		return nil, fault.In("mediaIds", fault.Conflict, "one of these media is attached to another post: upload it again")

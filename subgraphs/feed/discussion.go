@@ -81,7 +81,7 @@ func (p *postStream) catchUp(ctx context.Context, stream *live.Stream[*PostEvent
 	s, sources := p.service, []id.ID{discussionOf(p.post), turnsOf(p.viewer.UserID)}
 	stream.Watch(activityTopics(sources)...)
 	stream.Rest(live.Pace) // However fast the likes come.
-	head, err := s.deps.Changes.Head(ctx)
+	head, err := s.head(ctx, p.mark)
 	if err != nil {
 		return err
 	}

@@ -87,7 +87,7 @@ func (w wording) edit(before *Post, now time.Time) (*Post, error) {
 }
 
 func (p *Post) editedFrom(before *Post) events.PostChanged {
-	change := p.changed()
+	change := p.Changed()
 	change.Edited, change.Channels = true, id.Unique(append(change.Channels, before.Channels()...))
 	change.MentionIDs = slices.DeleteFunc(slices.Clone(p.MentionIDs), func(account id.ID) bool { return slices.Contains(before.MentionIDs, account) })
 	return change

@@ -12,13 +12,19 @@ import (
 
 const reposterBatch = 1000
 
+// The names of the consumers that append to the Log.
+const (
+	Fanout  = "feed.fanout"
+	Streams = "feed.streams"
+)
+
 // Consumers returns the handlers that carry writes to timelines and streams, and the one that ranks.
 func (s *Service) Consumers() []events.Consumer {
 	return []events.Consumer{
-		{Name: "feed.fanout", Concurrency: 32, Handlers: []events.Handler{
+		{Name: Fanout, Concurrency: 32, Handlers: []events.Handler{
 			events.On(s.onPost), events.On(s.onModerated), events.On(s.onRepost), events.On(s.onMedia),
 		}},
-		{Name: "feed.streams", Concurrency: 16, Handlers: []events.Handler{
+		{Name: Streams, Concurrency: 16, Handlers: []events.Handler{
 			events.On(s.onFollow), events.On(s.onBlock), events.On(s.onInterests), events.On(s.onAccount),
 		}},
 		// Chunks have a queue of their own, so that a large author never delays a small one.

@@ -18,6 +18,8 @@ type Log interface {
 	Head(ctx context.Context) (live.Mark, error)
 	// Read returns the actors' changes numbered above after and up to upTo, lowest first, or live.ErrTrimmed.
 	Read(ctx context.Context, actors []id.ID, after, upTo int64, limit int) ([]Change, error)
+	// ReadAll is Read for every actor.
+	ReadAll(ctx context.Context, after, upTo int64) ([]Change, error)
 	// Trim drops the oldest changes, up to the first that was appended at or after the given time.
 	Trim(ctx context.Context, before time.Time) error
 }

@@ -68,10 +68,11 @@ func lines(parts ...string) string {
 // IsEntity marks a federation entity.
 func (Post) IsEntity() {}
 
-func (p *Post) changed() events.PostChanged {
+// Changed returns what an event says of the post.
+func (p *Post) Changed() events.PostChanged {
 	return events.PostChanged{
 		PostID: p.ID, AuthorID: p.AuthorID, Deleted: p.Deleted, MentionIDs: p.MentionIDs, MediaIDs: p.MediaIDs,
-		ReplyToAuthorID: p.ReplyTo.AuthorID, QuoteAuthorID: p.Quote.AuthorID, Channels: p.Channels(),
+		ReplyToID: p.ReplyTo.PostID, ReplyToAuthorID: p.ReplyTo.AuthorID, QuoteAuthorID: p.Quote.AuthorID, Channels: p.Channels(),
 	}
 }
 

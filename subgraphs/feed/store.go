@@ -32,7 +32,7 @@ type Store interface {
 	// DeletePost marks a post as deleted, erases its words and earlier versions, and takes it out of lists.
 	DeletePost(ctx context.Context, post id.ID, event events.Event) error
 
-	// Posts returns the posts that exist, deleted ones too, as values that the caller may change.
+	// Posts returns the posts that exist, deleted ones too, as values whose fields the caller may set.
 	Posts(ctx context.Context, ids []id.ID) ([]*Post, error)
 	// Attachments returns the post, deleted or not, that each media is attached to.
 	Attachments(ctx context.Context, media []id.ID) (map[id.ID]id.ID, error)

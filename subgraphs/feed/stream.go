@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tidings/internal/auth"
+	"tidings/internal/cache"
 	"tidings/internal/fault"
 	"tidings/internal/id"
 	"tidings/internal/live"
@@ -33,6 +34,15 @@ func (s *Service) start(ctx context.Context, after *string) (live.Mark, error) {
 		return s.deps.Changes.Head(ctx)
 	}
 	return mark, err
+}
+
+// head returns the Log's head. A mark from another process can be ahead of this one's copy of that.
+func (s *Service) head(ctx context.Context, known live.Mark) (live.Mark, error) {
+	head, err := s.deps.Changes.Head(ctx)
+	if err != nil || known.Reaches(head) {
+		return head, err
+	}
+	return s.deps.Changes.Head(cache.Bypass(ctx))
 }
 
 // pending returns the sources' changes from a mark up to head, or live.ErrTrimmed if they cannot all be replayed.
@@ -84,7 +94,7 @@ type feedStream struct {
 // catchUp sends everything between the stream's mark and the head of the Log.
 func (f *feedStream) catchUp(ctx context.Context, stream *live.Stream[*Event]) error {
 	// The head comes first, so that the mark never passes a change by someone followed before it.
-	head, err := f.service.deps.Changes.Head(ctx)
+	head, err := f.service.head(ctx, f.mark)
 	if err != nil {
 		return err
 	}

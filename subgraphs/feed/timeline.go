@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"tidings/internal/cache"
 	"tidings/internal/id"
 	"tidings/internal/page"
 )
@@ -91,7 +92,7 @@ func (s *Service) rebuild(ctx context.Context, v *view, span Span) (*Window, err
 	if err := s.deps.Timelines.Begin(ctx, v.UserID, build); err != nil {
 		return nil, err
 	}
-	entries, err := s.deps.Store.Activity(ctx, v.accounts, Span{Limit: length})
+	entries, err := s.deps.Store.Activity(cache.Bypass(ctx), v.accounts, Span{Limit: length})
 	if err != nil {
 		return nil, err
 	}

@@ -92,7 +92,9 @@ func (s *Service) view(ctx context.Context, viewer auth.Viewer, name Name) (_ *v
 		err = s.addAccounts(ctx, v, []id.ID{name.subject})
 	}
 	v.sources = id.Set(v.all())
-	v.reposters = slices.DeleteFunc(v.reposters, func(account id.ID) bool { return v.muted[account] || quiet[account] })
+	if len(v.muted)+len(quiet) > 0 {
+		v.reposters = slices.DeleteFunc(slices.Clone(v.reposters), func(account id.ID) bool { return v.muted[account] || quiet[account] })
+	}
 	return v, err
 }
 

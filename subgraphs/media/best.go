@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 
 	"tidings/internal/device"
 	"tidings/internal/scalar"
@@ -44,6 +45,19 @@ func needsOf(d device.Device) needs {
 	viewport := cmp.Or(scalar.OrZero(d.ViewportWidth), unknownViewport)
 	n.width = int(float64(viewport) * min(cmp.Or(scalar.OrZero(d.PixelRatio), 1), sharpest) * closeEnough)
 	return n
+}
+
+// ClassOf names the devices that are given the same renditions as this one.
+func ClassOf(d device.Device) string {
+	n := needsOf(d)
+	class := strconv.AppendBool(make([]byte, 0, 96), n.metered)
+	for _, limit := range []int{n.width, n.bytes, n.bitrate} {
+		class = strconv.AppendInt(append(class, ' '), int64(limit), 36)
+	}
+	for _, format := range n.formats {
+		class = append(append(class, ' '), format...)
+	}
+	return string(class)
 }
 
 // best chooses the lightest of the files that looks right on the device and suits its link. What

@@ -35,6 +35,10 @@ type Media struct {
 	link link // Set for the viewer who loaded it.
 }
 
+// Settled reports whether the media shows the same to every viewer for as long as its version stands. Progress
+// moves without a version, and a signed URL is one viewer's.
+func (m *Media) Settled() bool { return m.Status != Processing && m.link.query == "" }
+
 // IsEntity marks a federation entity.
 func (Media) IsEntity() {}
 

@@ -30,8 +30,8 @@ type Posts interface {
 
 // Avatars is what this subgraph asks of profiles.
 type Avatars interface {
-	// Avatars returns those of the media that are someone's profile picture.
-	Avatars(ctx context.Context, media []id.ID) (map[id.ID]bool, error)
+	// Avatars returns the profile pictures of those of the accounts that are active.
+	Avatars(ctx context.Context, accounts []id.ID) (map[id.ID]bool, error)
 }
 
 // Devices is what this subgraph asks of login sessions.

@@ -47,7 +47,7 @@ func (s *Service) Media(ctx context.Context, viewer auth.Viewer, ids []id.ID) (m
 	if err != nil {
 		return nil, err
 	}
-	avatars, err := s.deps.Avatars.Avatars(ctx, ids)
+	avatars, err := s.deps.Avatars.Avatars(ctx, id.Each(ids, func(m id.ID) id.ID { return found[m].OwnerID }))
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tidings/internal/auth"
+	"tidings/internal/cache"
 	"tidings/internal/events"
 	"tidings/internal/fault"
 	"tidings/internal/id"
@@ -117,13 +118,14 @@ func (s *Service) change(ctx context.Context, viewer auth.Viewer, target id.ID, 
 	if err := write(Edge{From: viewer.UserID, To: target, Position: s.deps.IDs.Key()}); err != nil {
 		return nil, err
 	}
-	after, err := s.Accounts(ctx, viewer, []id.ID{target})
+	after, err := s.Accounts(cache.Bypass(ctx), viewer, []id.ID{target}) // Less work than filling what the write has purged.
 	return after[target], err
 }
 
-// standing returns how the account that an edge leads from stands to the one that it leads to.
+// standing returns how the account that an edge leads from stands to the one that it leads to. A write
+// that is skipped on its word would be lost, so it asks the store.
 func (s *Service) standing(ctx context.Context, edge Edge) (relation.Relation, error) {
-	relations, err := s.Relations(ctx, edge.From, []id.ID{edge.To})
+	relations, err := s.Relations(cache.Bypass(ctx), edge.From, []id.ID{edge.To})
 	return relations[edge.To], err
 }
 

@@ -39,6 +39,8 @@ type Store interface {
 
 	// Relations leaves out strangers, and mutes that have lapsed by now.
 	Relations(ctx context.Context, viewer id.ID, others []id.ID, now time.Time) (map[id.ID]relation.Relation, error)
+	// Ties returns up to limit of the account's edges of each kind that Interests leaves out.
+	Ties(ctx context.Context, account id.ID, limit int, now time.Time) (Ties, error)
 	// Counts may leave out an account that has no follows.
 	Counts(ctx context.Context, ids []id.ID) (map[id.ID]Counts, error)
 	// MostFollowed returns the accounts with the most followers, most first, and then by ID.
@@ -105,6 +107,13 @@ type BlockEvents struct {
 type Acceptance struct {
 	Edge  Edge
 	Event events.Event
+}
+
+// Ties are the accounts at the other ends of an account's edges, in any order.
+type Ties struct {
+	Followers, Blocking, BlockedBy, Requested, RequestedBy []id.ID
+	// Lapse is when the next of its mutes or terms ends.
+	Lapse End
 }
 
 // Counts is the size of an account's lists.

@@ -164,10 +164,16 @@ func (s *Service) Exists(ctx context.Context, user id.ID) (bool, error) {
 	return users[user] != nil && users[user].Standing == Active, err
 }
 
-// Avatars returns those of the media that are someone's profile picture.
-func (s *Service) Avatars(ctx context.Context, media []id.ID) (map[id.ID]bool, error) {
-	avatars, err := s.deps.Store.Avatars(ctx, media)
-	return id.Set(avatars), err
+// Avatars returns the profile pictures of those of the accounts that are active.
+func (s *Service) Avatars(ctx context.Context, accounts []id.ID) (map[id.ID]bool, error) {
+	users, err := s.deps.Store.Users(ctx, accounts)
+	avatars := map[id.ID]bool{}
+	for _, user := range users {
+		if user.Standing == Active && user.AvatarID != "" {
+			avatars[user.AvatarID] = true
+		}
+	}
+	return avatars, err
 }
 
 // Scan returns account IDs in ascending order, for rebuilding what derives from them.

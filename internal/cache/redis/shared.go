@@ -4,6 +4,7 @@ package redis
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +17,8 @@ import (
 const (
 	copyLifetime  = 5 * time.Minute
 	leaseLifetime = 10 * time.Second
+	// removeBatch is how many keys share a round trip, which must end well within its timeout.
+	removeBatch = 1000
 
 	purges redisdb.Subject = "purge"
 )
@@ -41,11 +44,11 @@ type shared struct {
 	db *redisdb.DB
 }
 
-func (s shared) key(key string) string { return s.db.Key("cache:" + key) }
+func (s shared) key(key cache.Key) string { return s.db.Key("cache:" + key.String()) }
 
 func (s shared) Epoch() string { return s.db.Epoch() }
 
-func (s shared) Lookup(ctx context.Context, stamp string, keys []string) ([]cache.Entry, error) {
+func (s shared) Lookup(ctx context.Context, stamp string, keys []cache.Key) ([]cache.Entry, error) {
 	replies, lease := make([]*redis.Cmd, len(keys)), stamp+" ?"+rand.Text()
 	err := s.db.Pipeline(ctx, func(pipe redis.Pipeliner) {
 		for i, key := range keys {
@@ -78,18 +81,38 @@ func (s shared) Fill(ctx context.Context, stamp string, entries []cache.Entry) e
 	})
 }
 
-// Purge takes two round trips: on a cluster, word sent with the deletions could overtake them.
-func (s shared) Purge(ctx context.Context, keys []string) error {
-	err := s.db.Pipeline(ctx, func(pipe redis.Pipeliner) {
-		for _, key := range keys {
-			pipe.Del(ctx, s.key(key))
+// Remove and Tell take a round trip each: on a cluster, word sent with the deletions could overtake them.
+func (s shared) Remove(ctx context.Context, keys []cache.Key) error {
+	for batch := range slices.Chunk(keys, removeBatch) {
+		err := s.db.Pipeline(ctx, func(pipe redis.Pipeliner) {
+			for _, key := range batch {
+				pipe.Del(ctx, s.key(key))
+			}
+		})
+		if err != nil {
+			s.db.EndEpoch(err)
+			return err
 		}
-	})
-	if err != nil {
-		s.db.EndEpoch(err)
-		return err
 	}
-	return s.db.Publish(ctx, purges, keys)
+	return nil
 }
 
-func (s shared) Listen(forget func(keys []string)) (stop func()) { return s.db.Listen(purges, forget) }
+func (s shared) Tell(ctx context.Context, keys []cache.Key) error {
+	items := make([]string, len(keys))
+	for i, key := range keys {
+		items[i] = key.String()
+	}
+	return s.db.Publish(ctx, purges, items)
+}
+
+func (s shared) Listen(forget func(keys []cache.Key)) (stop func()) {
+	return s.db.Listen(purges, func(items []string) {
+		keys := make([]cache.Key, len(items))
+		for i, item := range items {
+			keys[i] = cache.ParseKey(item)
+		}
+		forget(keys)
+	})
+}
+
+func (s shared) CatchUp(ctx context.Context) error { return s.db.CatchUp(ctx) }

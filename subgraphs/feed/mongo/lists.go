@@ -67,6 +67,11 @@ func (s *Store) PostsBy(ctx context.Context, queries []page.Query) ([][]page.Ent
 	return s.pages(ctx, authored, queries)
 }
 
+// Activities implements feed.ActivityStore.
+func (s *Store) Activities(ctx context.Context, queries []page.Query) ([][]page.Entry, error) {
+	return s.pages(ctx, activity, queries)
+}
+
 // Replies implements feed.Store.
 func (s *Store) Replies(ctx context.Context, queries []page.Query) ([][]page.Entry, error) {
 	return s.pages(ctx, replies, queries)

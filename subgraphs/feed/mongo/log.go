@@ -70,8 +70,17 @@ func (s *Store) Read(ctx context.Context, actors []id.ID, after, upTo int64, lim
 	if upTo-after <= int64(len(actors)) {
 		index = bySequence()
 	}
-	stored, err := s.changes.Find(ctx, bson.M{"actor": mongodb.In(actors), "sequence": bson.M{"$gt": after, "$lte": upTo}},
+	return s.changesAfter(ctx, after, bson.M{"actor": mongodb.In(actors), "sequence": bson.M{"$gt": after, "$lte": upTo}},
 		mongodb.First(limit, "sequence").SetHint(index.Keys()))
+}
+
+// ReadAll implements feed.Log.
+func (s *Store) ReadAll(ctx context.Context, after, upTo int64) ([]feed.Change, error) {
+	return s.changesAfter(ctx, after, bson.M{"sequence": bson.M{"$gt": after, "$lte": upTo}}, options.Find().SetSort(bySequence().Keys()))
+}
+
+func (s *Store) changesAfter(ctx context.Context, after int64, filter bson.M, order *options.FindOptionsBuilder) ([]feed.Change, error) {
+	stored, err := s.changes.Find(ctx, filter, order)
 	if err != nil {
 		return nil, err
 	}

@@ -36,6 +36,11 @@ func (s *Store) Activity(ctx context.Context, sources []id.ID, span feed.Span) (
 		sqlitedb.JSON(&sources), after, span.Limit)
 }
 
+// Activities implements feed.ActivityStore.
+func (s *Store) Activities(ctx context.Context, queries []page.Query) ([][]page.Entry, error) {
+	return sqlitedb.Lists(ctx, s.db, "SELECT position, post_id AS id FROM activity WHERE account_id = q.owner", queries)
+}
+
 // LatestReposts implements feed.ActivityStore. It walks a post's reposts, or if those outnumber the
 // accounts, looks each account up.
 func (s *Store) LatestReposts(ctx context.Context, posts, accounts []id.ID, upTo string) (map[id.ID]page.Entry, error) {

@@ -34,10 +34,19 @@ func (s *Store) Head(ctx context.Context) (live.Mark, error) {
 
 // Read implements feed.Log.
 func (s *Store) Read(ctx context.Context, actors []id.ID, after, upTo int64, limit int) ([]feed.Change, error) {
-	changes, err := sqlitedb.All(ctx, s.db, func(c *feed.Change) []any { return []any{&c.Sequence, &c.Key, &c.Kind, &c.ActorID, &c.PostID} }, `
-		SELECT sequence, key, kind, actor_id, post_id FROM changes INDEXED BY changes_by_actor
+	return s.changesAfter(ctx, after, `INDEXED BY changes_by_actor
 		WHERE actor_id IN (SELECT value FROM json_each(?)) AND sequence > ? AND sequence <= ? ORDER BY sequence LIMIT ?`,
 		sqlitedb.JSON(&actors), after, upTo, limit)
+}
+
+// ReadAll implements feed.Log.
+func (s *Store) ReadAll(ctx context.Context, after, upTo int64) ([]feed.Change, error) {
+	return s.changesAfter(ctx, after, "WHERE sequence > ? AND sequence <= ? ORDER BY sequence", after, upTo)
+}
+
+func (s *Store) changesAfter(ctx context.Context, after int64, which string, args ...any) ([]feed.Change, error) {
+	changes, err := sqlitedb.All(ctx, s.db, func(c *feed.Change) []any { return []any{&c.Sequence, &c.Key, &c.Kind, &c.ActorID, &c.PostID} },
+		"SELECT sequence, key, kind, actor_id, post_id FROM changes "+which, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -45,11 +45,11 @@ func (s store) Media(ctx context.Context, ids []id.ID) (map[id.ID]*media.Media, 
 	return s.table.Get(ctx, ids)
 }
 
-// Consumer purges changed media, in case its writer died before it could.
-func Consumer(c *cache.Cache) events.Consumer {
-	return events.Consumer{Name: "media.cache", Concurrency: 8, Handlers: []events.Handler{
+// Purges returns the handlers that purge changed media, in case its writer has not.
+func Purges(c *cache.Cache) []events.Handler {
+	return []events.Handler{
 		events.On(func(ctx context.Context, _ events.Event, changed events.MediaChanged) error {
 			return c.Purge(ctx, id.Media, changed.MediaID)
 		}),
-	}}
+	}
 }

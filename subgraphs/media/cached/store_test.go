@@ -46,7 +46,7 @@ func TestWritesThatTheCacheIsNotToldOf(t *testing.T) {
 
 		require.NoError(t, inner.SetAltText(ctx, m.ID, new("A heron"), changed()))
 		require.Nil(t, read().AltText, "ready media is cached")
-		require.NoError(t, cached.Consumer(c).Handle(ctx, changed()))
+		require.NoError(t, events.Consumer{Handlers: cached.Purges(c)}.Handle(ctx, changed()))
 		assert.Equal(t, new("A heron"), read().AltText)
 	})
 }

@@ -29,21 +29,22 @@ type Store interface {
 // Run checks the contract of social.Store.
 func Run(t *testing.T, open func(*testing.T) Store) {
 	contract.Run(t, func(t *testing.T) graph { return graph{open(t), id.NewSource(time.Now)} }, contract.Checks[graph]{
-		"repeating a write changes nothing":              repeated,
-		"a block ends both follows and bars new ones":    blocking,
-		"lists page from the latest":                     lists,
-		"an import skips what exists or is blocked":      imported,
-		"racing writes leave counts equal to the rows":   racing,
-		"a request is accepted or dropped once":          requestsAnswered,
-		"a follow or a block ends a request":             requestsOvertaken,
-		"friends follow each other":                      friends,
-		"mutes replace one another and lapse":            mutes,
-		"terms replace one another and lapse":            terms,
-		"racing mutes stay within their room":            racingForRoom,
-		"a dismissal is made and undone once":            dismissals,
-		"the ranker's reads take batches":                rankerReads,
-		"a ranking gives way to a later one, or erasure": rankings,
-		"one round runs, and each chunk ends once":       rounds,
+		"repeating a write changes nothing":               repeated,
+		"a block ends both follows and bars new ones":     blocking,
+		"lists page from the latest":                      lists,
+		"an import skips what exists or is blocked":       imported,
+		"racing writes leave counts equal to the rows":    racing,
+		"a request is accepted or dropped once":           requestsAnswered,
+		"a follow or a block ends a request":              requestsOvertaken,
+		"ties list each kind of edge, and the next lapse": ties,
+		"friends follow each other":                       friends,
+		"mutes replace one another and lapse":             mutes,
+		"terms replace one another and lapse":             terms,
+		"racing mutes stay within their room":             racingForRoom,
+		"a dismissal is made and undone once":             dismissals,
+		"the ranker's reads take batches":                 rankerReads,
+		"a ranking gives way to a later one, or erasure":  rankings,
+		"one round runs, and each chunk ends once":        rounds,
 	})
 }
 

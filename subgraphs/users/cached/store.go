@@ -53,14 +53,14 @@ func (s store) Users(ctx context.Context, ids []id.ID) (map[id.ID]*users.User, e
 	return s.profiles.Get(ctx, ids)
 }
 
-// Consumer purges edited profiles, in case their writer died before it could.
-func Consumer(c *cache.Cache) events.Consumer {
-	return events.Consumer{Name: "users.cache", Concurrency: 8, Handlers: []events.Handler{
+// Purges returns the handlers that purge edited profiles, in case their writer has not.
+func Purges(c *cache.Cache) []events.Handler {
+	return []events.Handler{
 		events.On(func(ctx context.Context, event events.Event, user events.UserChanged) error {
 			if event.Version == 1 {
 				return nil // A new account has no older copy.
 			}
 			return c.Purge(ctx, id.User, user.UserID)
 		}),
-	}}
+	}
 }

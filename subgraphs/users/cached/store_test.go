@@ -50,7 +50,7 @@ func TestAnEditWhoseWriterDiedIsPurgedByItsEvent(t *testing.T) {
 		require.Empty(t, bio(), "the profile was cached as it was made")
 
 		for _, event := range eventstest.Drain(t, inner) {
-			require.NoError(t, cached.Consumer(c).Handle(ctx, event))
+			require.NoError(t, events.Consumer{Handlers: cached.Purges(c)}.Handle(ctx, event))
 		}
 
 		assert.Equal(t, "Birder", bio())

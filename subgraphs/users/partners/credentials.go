@@ -30,7 +30,7 @@ func hash(text string) string {
 // addSecret makes a secret that is too long to guess, so a quick hash is enough to keep it.
 func (s *Service) addSecret(partner *Partner) Credentials {
 	secret := rand.Text() + rand.Text()
-	partner.Secrets = slices.Insert(partner.Secrets, 0, Secret{ID: s.deps.IDs.New(id.Secret), Hash: hash(secret)})
+	partner.Secrets = slices.Insert(slices.Clone(partner.Secrets), 0, Secret{ID: s.deps.IDs.New(id.Secret), Hash: hash(secret)})
 	if partner.App.Public {
 		return Credentials{ClientID: partner.ID}
 	}
