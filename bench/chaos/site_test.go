@@ -28,7 +28,10 @@ import (
 	"tidings/internal/testrig"
 )
 
-const crowdSize = 12
+const (
+	crowdSize = 12
+	setUpTime = 10 * time.Minute
+)
 
 func subgraphs() []string {
 	return []string{"users", "social", "media", "feed", "search", "notifications"}
@@ -127,9 +130,11 @@ func (s *site) open(t *testing.T, url string, transport *http.Transport) {
 	s.client, s.streams = workload.NewClient(url), &http.Client{Transport: transport}
 	s.client.HTTP.Transport = transport
 	t.Cleanup(s.client.Close)
-	for _, p := range s.processes {
+	for n, p := range s.processes {
 		t.Cleanup(p.end)
-		p.launch(t)
+		if p.start(t); n == 0 { // It sets the stores up, which is slower if all do it at once.
+			require.NoError(t, s.await(setUpTime, func() error { return p.ask("/readyz") }))
+		}
 	}
 	s.until(t, "the site is ready", s.ready)
 
@@ -147,8 +152,8 @@ func (s *site) open(t *testing.T, url string, transport *http.Transport) {
 }
 
 // await returns a condition's last error if it does not hold in time.
-func (s *site) await(condition func() error) error {
-	deadline := time.Now().Add(patience)
+func (s *site) await(limit time.Duration, condition func() error) error {
+	deadline := time.Now().Add(limit)
 	for wait := 10 * time.Millisecond; ; wait = min(2*wait, 400*time.Millisecond) {
 		if err := condition(); err == nil || time.Now().After(deadline) || s.ctx.Err() != nil {
 			return err
@@ -159,7 +164,7 @@ func (s *site) await(condition func() error) error {
 
 func (s *site) until(t *testing.T, what string, condition func() error) {
 	t.Helper()
-	require.NoError(t, s.await(condition), "gave up waiting until "+what)
+	require.NoError(t, s.await(patience, condition), "gave up waiting until "+what)
 }
 
 // insist repeats an operation until it gives no error.
@@ -214,7 +219,7 @@ func (s *site) recover(t *testing.T) (aftermath history.Aftermath) {
 		func() error { return s.drained(&aftermath) },
 		func() error { return workload.Burst{Requests: crowdSize, Callers: 4}.Run(s.ctx, readers).Err() },
 	} {
-		if err := s.await(condition); err != nil {
+		if err := s.await(patience, condition); err != nil {
 			aftermath.Down = append(aftermath.Down, err.Error())
 		}
 	}
