@@ -72,10 +72,10 @@ func TestChaos(t *testing.T) {
 		require.NotEmpty(t, choose(allFaults(), pattern), "no fault matches %q. They are: %s", pattern, strings.Join(names(allFaults()), " "))
 	}
 	seed, dir := seedOr(t, rand.Uint64N(1e6)), ownFolder(t)
-	if faults := choose(embeddedFaults(), patterns); len(faults) > 0 {
+	if faults := choose(shuffled(seed, embeddedFaults()), patterns); len(faults) > 0 {
 		t.Run("embedded", func(t *testing.T) { runEmbedded(t, dir, seed, faults) })
 	}
-	if faults := choose(append(roleFaults(), serverFaults()...), patterns); len(faults) > 0 {
+	if faults := choose(shuffled(seed, append(roleFaults(), serverFaults()...)), patterns); len(faults) > 0 {
 		t.Run("cluster", func(t *testing.T) {
 			s := newSite(t, dir)
 			s.stack = startStack(t, s)
@@ -110,7 +110,7 @@ func TestChaosInShort(t *testing.T) {
 	}
 	s := newSite(t, t.TempDir())
 	s.openCluster(t, testrig.Stores(t))
-	s.run(t, seed, choose(roleFaults(), "kill-gateway,kill-social,kill-feed,pause-feed,kill-worker"))
+	s.run(t, seed, choose(roleFaults(), "kill-gateway,kill-feed,kill-node,pause-worker"))
 }
 
 func TestChaosFailsWhenTheOutboxIsBroken(t *testing.T) {
@@ -146,16 +146,15 @@ func runEmbedded(t *testing.T, dir string, seed uint64, faults []fault) {
 	s.run(t, seed, faults)
 }
 
-// run plays a round for each fault, in the seed's order. Then it looks again for every round's writes.
+// run plays a round for each fault. Then it looks again for every round's writes.
 func (s *site) run(t *testing.T, seed uint64, faults []fault) {
-	seeded(seed, "order").Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
 	var passed []*round
 	for _, f := range faults {
 		recovered := false
 		t.Run(f.name, func(t *testing.T) {
 			r := newRound(t, s, seed, f.name)
 			violations := r.play(t, f.harm, derivedLag)
-			t.Log(r)
+			t.Logf("%v; %.0f s", r, r.now().Seconds())
 			if recovered = len(r.history.Aftermath.Down) == 0; r.judge(t, seed, violations) {
 				passed = append(passed, r)
 			}

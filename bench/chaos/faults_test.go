@@ -73,7 +73,7 @@ func faultsOf(names ...string) (faults []fault) {
 
 // roleFaults touch no server, so they can run on ones that are shared.
 func roleFaults() []fault {
-	return append(faultsOf(slices.Concat([]string{"gateway"}, subgraphs(), []string{"worker"})...),
+	return append(faultsOf(slices.Concat([]string{"gateway"}, subgraphs(), []string{"worker", "node"})...),
 		fault{"rolling-restart", func(t *testing.T, r *round) {
 			for _, n := range r.random.Perm(len(r.site.processes)) {
 				if p := r.site.processes[n]; p.name != "nginx" {
@@ -133,14 +133,21 @@ func (r *round) fillDisk(t *testing.T) (free func()) {
 	return free
 }
 
-// choose returns the faults that match any of some patterns, such as "kill-*,flush-redis".
-func choose(faults []fault, patterns string) []fault {
-	return slices.DeleteFunc(slices.Clone(faults), func(f fault) bool {
-		return !slices.ContainsFunc(split(patterns), func(pattern string) bool {
-			matched, _ := path.Match(pattern, f.name)
-			return matched
-		})
-	})
+// choose returns the faults that match some patterns, such as "kill-*,flush-redis", in the order of those.
+func choose(faults []fault, patterns string) (chosen []fault) {
+	for _, pattern := range split(patterns) {
+		for _, f := range faults {
+			if matched, _ := path.Match(pattern, f.name); matched && !slices.Contains(names(chosen), f.name) {
+				chosen = append(chosen, f)
+			}
+		}
+	}
+	return chosen
+}
+
+func shuffled(seed uint64, faults []fault) []fault {
+	seeded(seed, "order").Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
+	return faults
 }
 
 func split(patterns string) []string { return strings.Fields(strings.ReplaceAll(patterns, ",", " ")) }
@@ -155,7 +162,7 @@ func names(faults []fault) (names []string) {
 func allFaults() []fault { return slices.Concat(embeddedFaults(), roleFaults(), serverFaults()) }
 
 func TestFaultsAreChosenByName(t *testing.T) {
-	require.Len(t, choose(allFaults(), "*"), 51)
-	assert.Equal(t, []string{"kill-feed", "kill-redis", "pause-redis", "restart-redis", "flush-redis"}, names(choose(allFaults(), "*-redis, kill-feed")))
+	require.Len(t, choose(allFaults(), "*"), 54)
+	assert.Equal(t, []string{"kill-redis", "pause-redis", "restart-redis", "flush-redis", "kill-feed"}, names(choose(allFaults(), "*-redis, kill-feed,kill-redis")))
 	assert.Empty(t, choose(allFaults(), "kill"))
 }

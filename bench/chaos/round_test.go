@@ -20,9 +20,9 @@ import (
 )
 
 const (
-	// Of each five arrivals, three are the script's and two are the crowd's.
-	arrivalsPerSecond = 40
-	longestLoad       = 90 * time.Second
+	// Arrivals a second. Of each five, three are the script's and two are the crowd's.
+	leastRate, fullRate = 4, 40
+	longestLoad         = 90 * time.Second
 	// A volley of steps is sent at once, so that the fault finds writes half done.
 	volley, volleyCallers = 48, 16
 	// patience bounds each wait for the site to recover. It is not a measure of speed.
@@ -45,6 +45,7 @@ type round struct {
 
 	gaps, resumed atomic.Int64
 	crowd         workload.Result
+	rate          float64
 
 	mu       sync.Mutex
 	history  history.History
@@ -65,7 +66,7 @@ func newRound(t *testing.T, s *site, seed uint64, name string) *round {
 		history: history.History{Accounts: accounts, Grace: s.grace, Drafts: map[int]history.Draft{}},
 		posts:   map[int]string{}, failures: map[string]int{},
 	}
-	r.steps = newScript(r.random, int(arrivalsPerSecond*longestLoad.Seconds()))
+	r.steps = newScript(r.random, int(fullRate*longestLoad.Seconds()))
 	for range r.steps {
 		r.ended = append(r.ended, make(chan struct{}))
 	}
@@ -164,13 +165,16 @@ func (r *round) load(ctx context.Context, t *testing.T, harm func(*testing.T, *r
 			return nil
 		})
 	}
+	// A slow machine is offered less, since it is the fault that is on trial and not overload.
+	opened := time.Now()
 	burst(opening, accounts, func() {})
+	r.rate = min(max(opening/time.Since(opened).Seconds(), leastRate), fullRate)
 
-	own := workload.Schedule{Rate: arrivalsPerSecond * 3 / 5, Duration: longestLoad, Seed: r.random.Uint64(), InFlight: 64}
+	own := workload.Schedule{Rate: r.rate * 3 / 5, Duration: longestLoad, Seed: r.random.Uint64(), InFlight: 48}
 	running.Go(func() {
 		own.Run(arrivals, func(context.Context, workload.Arrival) error { r.perform(steps); return nil })
 	})
-	crowd := workload.Schedule{Rate: arrivalsPerSecond * 2 / 5, Duration: longestLoad, Seed: r.random.Uint64(), InFlight: 16}
+	crowd := workload.Schedule{Rate: r.rate * 2 / 5, Duration: longestLoad, Seed: r.random.Uint64(), InFlight: 8}
 	running.Go(func() {
 		act := r.site.crowd.On(r.site.client)
 		r.crowd = crowd.Run(arrivals, func(_ context.Context, a workload.Arrival) error { return act(steps, a) })
@@ -211,7 +215,7 @@ func (r *round) audit(t *testing.T, surfaces ...history.Surface) {
 }
 
 func (r *round) String() string {
-	return fmt.Sprintf("writes: %d acknowledged, %d refused, %d attempts unknown; %d reads; streams: %d resumed, %d GAP; failures: %v; crowd: %d of %d answered",
-		r.count(history.Acknowledged), r.count(history.Refused), r.count(history.Unknown), len(r.history.Reads),
+	return fmt.Sprintf("%.0f a second; writes: %d acknowledged, %d refused, %d attempts unknown; %d reads; streams: %d resumed, %d GAP; failures: %v; crowd: %d of %d answered",
+		r.rate, r.count(history.Acknowledged), r.count(history.Refused), r.count(history.Unknown), len(r.history.Reads),
 		r.resumed.Load(), r.gaps.Load(), r.failures, r.crowd.Answered, r.crowd.Offered)
 }

@@ -86,7 +86,8 @@ func (s *site) openEmbedded(t *testing.T, data string) {
 	s.open(t, p.url, &http.Transport{})
 }
 
-// openCluster lays the site out as deploy/local/cluster does.
+// openCluster lays the site out as deploy/local/cluster does, but the second gateway is a node with subgraphs of
+// its own. So each service runs twice, and a retry or a read can meet the cache of a process that did not write.
 func (s *site) openCluster(t *testing.T, stores []string) {
 	s.grace = time.Second
 	front := freeAddress()
@@ -96,8 +97,9 @@ func (s *site) openCluster(t *testing.T, stores []string) {
 		p := s.serve(t, name, append(slices.Clone(shared), "--roles", name)...)
 		gateway = append(gateway, "--subgraph", name+"="+p.url+"/graphql")
 	}
-	s.serve(t, "worker", append(shared, "--roles=worker", "--admin-listen", s.metrics)...)
-	s.addNginx(t, "https://"+front, s.serve(t, "gateway", gateway...), s.serve(t, "gateway2", gateway...))
+	s.serve(t, "worker", append(slices.Clone(shared), "--roles=worker", "--admin-listen", s.metrics)...)
+	node := s.serve(t, "node", append(slices.Clone(shared), "--roles=gateway,"+strings.Join(subgraphs(), ","))...)
+	s.addNginx(t, "https://"+front, s.serve(t, "gateway", gateway...), node)
 	trust, err := stacktest.TLS().Load()
 	require.NoError(t, err)
 	s.open(t, "https://"+front, &http.Transport{TLSClientConfig: trust})
