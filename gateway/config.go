@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"maps"
+	"math"
 	"net/http"
 	"slices"
 	"time"
@@ -54,6 +55,10 @@ type Config struct {
 	Charge func(ctx context.Context, usage Usage, header http.Header) error
 	// MaxCost is the most that one operation may cost: 100,000 if unset.
 	MaxCost int
+	// Backlog is how many requests must stand waiting, for a processor, for Admit
+	// or for one subgraph, before the excess is refused: 256 if unset. If it is
+	// negative, none is.
+	Backlog int
 
 	// Approved returns the text of a persisted document that the caller may
 	// run, or "". The id is the client's, or the hex SHA-256 of a text.
@@ -90,6 +95,9 @@ type Usage struct {
 func (c *Config) fill() {
 	c.Timeout = cmp.Or(c.Timeout, 30*time.Second)
 	c.MaxCost = cmp.Or(c.MaxCost, 100_000)
+	if c.Backlog = cmp.Or(c.Backlog, 256); c.Backlog < 0 {
+		c.Backlog = math.MaxInt
+	}
 	c.Logger = cmp.Or(c.Logger, slog.Default())
 	if c.Admit == nil {
 		c.Admit = func(ctx context.Context, _ Caller) (context.Context, error) { return ctx, nil }

@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/vektah/gqlparser/v2/ast"
+
 	"tidings/gateway/execute"
 	"tidings/gateway/internal/wire"
 	"tidings/gateway/introspection"
@@ -34,6 +36,7 @@ type Gateway struct {
 	config    Config
 	links     *links
 	documents *documents
+	shedder   *shedder
 	server    *transport.Server
 	mqtt      *mqtt.Server
 	current   atomic.Pointer[edition]
@@ -42,26 +45,26 @@ type Gateway struct {
 // An edition is one supergraph, and all that is derived from it. An operation
 // stays with the edition that it started on.
 type edition struct {
-	compiler *compiler
-	executor *execute.Executor
+	compiler  *compiler
+	executors map[ast.Operation]*execute.Executor
 }
 
 // New loads the supergraph. It contacts no subgraph.
 func New(config Config) (*Gateway, error) {
 	config.fill()
-	g := &Gateway{config: config, links: newLinks(config), documents: newDocuments(config)}
+	g := &Gateway{config: config, links: newLinks(config), documents: newDocuments(config), shedder: newShedder(config)}
 	if err := g.Reload(config.Supergraph); err != nil {
 		return nil, err
 	}
 	for _, name := range config.named() {
-		if g.current.Load().executor.Subgraphs[name] == nil {
+		if g.current.Load().executors[ast.Query].Subgraphs[name] == nil {
 			return nil, fmt.Errorf("the supergraph has no subgraph named %q", name)
 		}
 	}
 	timing := transport.Timing{Init: 15 * time.Second, Write: 30 * time.Second, KeepAlive: 25 * time.Second, FrugalKeepAlive: 75 * time.Second}
 	g.server = transport.NewServer(transport.Config{
 		Resolve: g.documents.resolve, Prepare: g.prepare, Charge: g.charge,
-		Admit: config.Admit, Sustain: config.Sustain, Hold: config.Hold, Permit: config.Permit, Logger: config.Logger,
+		Admit: g.shedder.admit, Sustain: g.shedder.sustain, Hold: config.Hold, Permit: config.Permit, Logger: config.Logger,
 		Frugal: config.Frugal, Refused: config.Observer.refused(), Timing: timing,
 	})
 	g.mqtt = mqtt.NewServer(mqtt.Config{Door: g.server.Door(), Sessions: config.Sessions, Logger: config.Logger, Init: timing.Init, Write: timing.Write})
@@ -79,10 +82,11 @@ func (g *Gateway) Reload(sdl string) error {
 	if err != nil {
 		return err
 	}
-	g.current.Store(&edition{
-		compiler: newCompiler(graph, g.config.CacheLifetime),
-		executor: &execute.Executor{Subgraphs: subgraphs, Schema: introspection.New(graph.Public), Logger: g.config.Logger},
-	})
+	schema, executors := introspection.New(graph.Public), map[ast.Operation]*execute.Executor{}
+	for kind, byName := range subgraphs {
+		executors[kind] = &execute.Executor{Subgraphs: byName, Schema: schema, Logger: g.config.Logger}
+	}
+	g.current.Store(&edition{newCompiler(graph, g.config.CacheLifetime), executors})
 	return nil
 }
 

@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"sync"
 
+	"github.com/vektah/gqlparser/v2/ast"
+
 	"tidings/gateway/remote"
 	"tidings/gateway/transport"
 )
@@ -27,22 +29,29 @@ func forwardAuthorization(ctx context.Context) http.Header {
 	return nil
 }
 
-// links outlive a reload, and with them each subgraph's connections and breaker.
+// links outlive a reload, and with them each subgraph's connections, breaker and limiters.
 type links struct {
 	config Config
 	mu     sync.Mutex
-	known  map[endpoint]*guarded
+	known  map[endpoint]*link
+}
+
+// A link counts a subgraph's reads and writes apart, so that slow writes starve no reader. What
+// a subscription fetches is not counted: one event may wake any number, and none can be refused.
+type link struct {
+	*guarded
+	reads, writes counted
 }
 
 type endpoint struct{ name, url string }
 
-func newLinks(config Config) *links { return &links{config: config, known: map[endpoint]*guarded{}} }
+func newLinks(config Config) *links { return &links{config: config, known: map[endpoint]*link{}} }
 
-// connect returns the subgraphs of a supergraph, given its URL for each.
-func (l *links) connect(urls map[string]string) (map[string]Subgraph, error) {
+// connect returns the subgraphs of a supergraph for each kind of operation, given its URL for each.
+func (l *links) connect(urls map[string]string) (map[ast.Operation]map[string]Subgraph, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	subgraphs := map[string]Subgraph{}
+	subgraphs := map[ast.Operation]map[string]Subgraph{ast.Query: {}, ast.Mutation: {}, ast.Subscription: {}}
 	for name, address := range urls {
 		at := endpoint{name, address}
 		if l.known[at] == nil {
@@ -50,9 +59,11 @@ func (l *links) connect(urls map[string]string) (map[string]Subgraph, error) {
 			if err != nil {
 				return nil, err
 			}
-			l.known[at] = guard(name, subgraph, l.config)
+			g := guard(name, subgraph, l.config)
+			l.known[at] = &link{g, counted{g, l.config.limiter(leastInHand)}, counted{g, l.config.limiter(leastInHand)}}
 		}
-		subgraphs[name] = l.known[at]
+		known := l.known[at]
+		subgraphs[ast.Query][name], subgraphs[ast.Mutation][name], subgraphs[ast.Subscription][name] = known.reads, known.writes, known.guarded
 	}
 	return subgraphs, nil
 }

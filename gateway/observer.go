@@ -22,6 +22,8 @@ type Observer struct {
 	Operation func(ctx context.Context, usage Usage) (_ context.Context, done func(code string))
 	// Refused runs for an admitted caller's operation that will not start.
 	Refused func(ctx context.Context, code string)
+	// Overloaded runs for a request that is refused for lack of room. The cause is "cpu", "admission" or "subgraph:NAME".
+	Overloaded func(ctx context.Context, cause string)
 	// Fetch runs as a query or mutation goes to a subgraph, and returns its context. done gets
 	// an error only if no answer came and the caller was still waiting.
 	Fetch func(ctx context.Context, subgraph string) (_ context.Context, done func(error))

@@ -57,13 +57,16 @@ func (g *Gateway) bind(current *edition, op *parsed, variables *jsontree.Value) 
 			"The operation costs %d, and the limit is %d. Page sizes multiply: ask for smaller pages, or nest fewer lists.", cost, g.config.MaxCost)
 	}
 	return &prepared{
-		compiled: c, executor: current.executor, shareable: g.config.Shareable,
+		compiled: c, executor: current.executors[c.kind], shareable: g.config.Shareable,
 		variables: variables, cost: cost, observer: g.config.Observer.Operation,
 	}, nil
 }
 
 func (g *Gateway) charge(ctx context.Context, op transport.Operation, document transport.Document, header http.Header) error {
 	p, _ := op.(*prepared)
+	if err := g.shedder.allow(ctx, p); err != nil {
+		return err
+	}
 	if p.documentID = document.ID; g.config.Charge == nil {
 		return nil
 	}

@@ -3,11 +3,14 @@ package mqtt
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
 
 	"github.com/mochi-mqtt/server/v2/packets"
+
+	"tidings/gateway/transport"
 )
 
 // admit returns the context of the caller that a CONNECT names.
@@ -73,6 +76,9 @@ func (c *connection) accept(present bool) error {
 
 func (c *connection) refuse(err error) {
 	reason := reasonFor(err)
+	if refusal, ok := errors.AsType[*transport.Refusal](err); ok && refusal.Passing() {
+		reason.Code = packets.ErrServerBusy.Code
+	}
 	if !c.modern() {
 		reason.Code = oldConnack(reason)
 	}

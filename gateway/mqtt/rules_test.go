@@ -22,6 +22,7 @@ func TestConnectionsAreAdmittedAsOthersAre(t *testing.T) {
 	refused := n.dial("expired").connack
 	assert.EqualValues(t, 0x87, refused.ReasonCode)
 	assert.Equal(t, "expired", refused.Properties.ReasonString)
+	assert.EqualValues(t, 0x89, n.dial("excess").connack.ReasonCode)
 	for code, option := range map[byte]func(*paho.Connect){
 		0x83: func(c *paho.Connect) { c.WillMessage = &paho.WillMessage{Topic: fromStart, Payload: []byte("x")} },
 		0x85: func(c *paho.Connect) { c.ClientID = strings.Repeat("x", 257) },

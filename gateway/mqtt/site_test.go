@@ -178,6 +178,9 @@ func (s *site) node() *node {
 		Logger: logger, Permit: refuseIf(&s.limited, "RATE_LIMITED"), Hold: refuseIf(&s.full, wire.LimitExceeded),
 		Admit: func(ctx context.Context, caller transport.Caller) (context.Context, error) {
 			name := strings.TrimPrefix(caller.Header.Get("Authorization"), "Bearer ")
+			if name == "excess" {
+				return nil, &transport.Refusal{Status: http.StatusServiceUnavailable, Code: wire.Unavailable, RetryAfter: time.Second}
+			}
 			if name == "expired" {
 				return nil, &transport.Refusal{Status: http.StatusUnauthorized, Code: wire.Unauthenticated, Message: "expired"}
 			}

@@ -44,6 +44,11 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Message }
 
+// Passing reports whether the server only lacks room for the moment, as in an overload.
+func (r *Refusal) Passing() bool {
+	return r.Status == http.StatusServiceUnavailable && r.RetryAfter > 0
+}
+
 func (r *Refusal) status() int { return cmp.Or(r.Status, http.StatusForbidden) }
 
 func (r *Refusal) retrySeconds() int { return int((r.RetryAfter + time.Second - 1) / time.Second) }

@@ -3,6 +3,7 @@ package transport
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"strconv"
 
@@ -14,7 +15,13 @@ import (
 func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 	accept := parseAccept(r.Header)
 	w.Header().Set("Cache-Control", "no-store") // unless the answer proves to be a query's, without errors
-	if refusal := s.answer(w, r, accept); refusal != nil {
+	switch refusal := s.answer(w, r, accept); {
+	case refusal == nil:
+	case refusal.Passing() && r.Method == http.MethodGet && accept == (accepted{events: true}):
+		// An EventSource gives up for good on any status but 200.
+		w.Header().Set("Retry-After", strconv.Itoa(refusal.retrySeconds()))
+		respond(w, http.StatusOK, mediaEvents, fmt.Appendf(nil, "retry: %d\n%s\n", refusal.RetryAfter.Milliseconds(), idLine(r.Header.Get("Last-Event-ID"))))
+	default:
 		refuse(w, cmp.Or(accept.single, mediaJSON), refusal)
 	}
 }

@@ -59,7 +59,7 @@ func (o Options) observeGateway(base gateway.Config) gateway.Config {
 		return admit(telemetry.Identified(ctx), caller)
 	}
 	if t := o.telemetry; t != nil {
-		base.Observer = gateway.Observer{Refused: t.Refused, Fetch: t.Fetch,
+		base.Observer = gateway.Observer{Refused: t.Refused, Overloaded: t.Overloaded, Fetch: t.Fetch,
 			Operation: func(ctx context.Context, usage gateway.Usage) (context.Context, func(string)) {
 				return t.Operation(ctx, usage.Kind, usage.Name, usage.Fields)
 			},

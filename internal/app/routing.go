@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -52,6 +53,7 @@ func openGateway(path string, settings config.Routing, base gateway.Config) (gw 
 	}
 	base.Timeout, base.Timeouts = settings.SubgraphTimeout, settings.SubgraphTimeouts
 	base.MaxCost, base.CacheLifetime = settings.MaxCost, settings.CacheLifetime
+	base.Backlog = cmp.Or(settings.OverloadBacklog, -1)
 	gw, err = gateway.New(base)
 	switch {
 	case path == "":

@@ -13,6 +13,7 @@ type Routing struct {
 	CORSOrigins      []Origin                 `name:"cors-origins" placeholder:"ORIGIN" help:"Origins whose pages may call the API, such as https://app.example.org, https://*.example.org or *."`
 	CacheLifetime    time.Duration            `name:"graphql-cache-lifetime" default:"1m" help:"The longest that HTTP caches may keep a GraphQL response."`
 	MaxCost          int                      `default:"100000" help:"The most that one operation may cost."`
+	OverloadBacklog  int                      `default:"256" placeholder:"N" help:"How many requests must stand waiting, for a processor or for one subgraph, before the excess is refused with 503. 0 refuses none (default: ${default})."`
 	SubgraphTimeout  time.Duration            `default:"30s" help:"How long a subgraph may take over one fetch."`
 	SubgraphTimeouts map[string]time.Duration `mapsep:"," placeholder:"NAME=DURATION" help:"The same for particular subgraphs."`
 }
@@ -22,6 +23,7 @@ func (r Routing) Check() error {
 	err := cmp.Or(
 		atLeast("graphql-cache-lifetime", r.CacheLifetime, 0),
 		atLeast("max-cost", r.MaxCost, 1),
+		atLeast("overload-backlog", r.OverloadBacklog, 0),
 		atLeast("subgraph-timeout", r.SubgraphTimeout, time.Millisecond),
 	)
 	for _, timeout := range r.SubgraphTimeouts {

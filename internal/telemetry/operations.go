@@ -45,6 +45,11 @@ func (t *Telemetry) Refused(_ context.Context, code string) {
 	t.refusals.WithLabelValues(codeLabel(code)).Inc()
 }
 
+// Overloaded reports a request that is refused for lack of room. The supergraph bounds the causes.
+func (t *Telemetry) Overloaded(_ context.Context, cause string) {
+	t.overloads.WithLabelValues(cause).Inc()
+}
+
 // codeLabel bounds the codes, since an outside subgraph may make up any.
 func codeLabel(code string) string {
 	switch code {

@@ -30,9 +30,9 @@ type Telemetry struct {
 	provider *sdktrace.TracerProvider // Nil unless traces are sent, as is the tracer.
 	tracer   trace.Tracer
 
-	requests, operations, refusals, fetchFailures, storeFailures, lookups, events, deliveries *prometheus.CounterVec
-	requestTime, operationTime, fetchTime, storeTime, eventTime, eventLag                     *prometheus.HistogramVec
-	subscriptions                                                                             *prometheus.GaugeVec
+	requests, operations, refusals, overloads, fetchFailures, storeFailures, lookups, events, deliveries *prometheus.CounterVec
+	requestTime, operationTime, fetchTime, storeTime, eventTime, eventLag                                *prometheus.HistogramVec
+	subscriptions                                                                                        *prometheus.GaugeVec
 }
 
 // New returns what the settings ask for, which may be nil. It connects to nothing. The service
@@ -66,6 +66,7 @@ func (t *Telemetry) declare() {
 	t.operations = counter("tidings_operations_total", "GraphQL operations that have ended, by their first root field.", "kind", "field", "code")
 	t.operationTime = histogram("tidings_operation_duration_seconds", "Time to run a query or a mutation.", quick, "kind", "field")
 	t.refusals = counter("tidings_operations_refused_total", "GraphQL operations that were not run.", "code")
+	t.overloads = counter("tidings_overload_refusals_total", "Requests that were refused for lack of room, by what was overloaded.", "cause")
 	t.subscriptions = factory.NewGaugeVec(prometheus.GaugeOpts{Name: "tidings_subscriptions", Help: "Subscriptions that are running."}, []string{"field"})
 	t.fetchTime = histogram("tidings_subgraph_fetch_duration_seconds", "Time that the gateway waited for a subgraph.", quick, "subgraph")
 	t.fetchFailures = counter("tidings_subgraph_fetch_failures_total", "Fetches that got no answer.", "subgraph")

@@ -1,0 +1,86 @@
+// Package overload owns the judgement of when there is more work than can be done, and of how much to
+// take meanwhile. It is not told the capacity of anything. The usual adaptive limiters are always at
+// work, and so refuse bursts, and ordinary traffic on a busy machine. This one has no limit at all
+// until a backlog has stood for a while.
+package overload
+
+import (
+	"sync"
+	"time"
+)
+
+const (
+	// standing is how long a backlog must last, without shrinking, to be more than a burst.
+	standing = 250 * time.Millisecond
+	// calm is how long nothing must be refused for an overload to be over.
+	calm = time.Second
+)
+
+// A Limiter watches one place where work waits.
+type Limiter struct {
+	backlog, floor int
+	now            func() time.Time
+
+	mu      sync.Mutex
+	inHand  int
+	since   time.Time // when the backlog formed; zero if there is none
+	peak    int       // of inHand, since then
+	episode *episode  // nil but in an overload
+}
+
+// New returns a Limiter that starts to refuse when so much work stands in hand, and always has room for floor more.
+func New(backlog, floor int, now func() time.Time) *Limiter {
+	return &Limiter{backlog: backlog, floor: floor, now: now}
+}
+
+// Allow reports whether to take on new work.
+func (l *Limiter) Allow() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch e := l.episode; {
+	case e == nil:
+		if l.inHand >= l.backlog && l.inHand >= l.peak-l.peak/10 && l.now().Sub(l.since) >= standing {
+			l.episode = newEpisode(l.floor, l.backlog, l.now())
+		}
+	case e.inHand >= int(e.limit):
+		e.refused++
+		e.lastRefusal = l.now()
+		return false
+	case l.now().Sub(e.lastRefusal) >= calm:
+		l.episode = nil
+	}
+	return true
+}
+
+// Work is one piece that is in hand.
+type Work struct {
+	episode *episode
+	began   time.Time
+}
+
+// Begin counts work until End. It may come some time after Allow, and never refuses.
+func (l *Limiter) Begin() Work {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.inHand++; l.inHand >= l.backlog && l.since.IsZero() {
+		l.since, l.peak = l.now(), 0
+	}
+	if l.peak = max(l.peak, l.inHand); l.episode == nil {
+		return Work{}
+	}
+	l.episode.inHand++
+	return Work{l.episode, l.now()}
+}
+
+// End reports whether the work was in a backlog that has since proved to be an overload.
+func (l *Limiter) End(w Work) (overtaken bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.inHand--; l.inHand <= l.backlog/2 {
+		l.since = time.Time{}
+	}
+	if w.episode != nil {
+		w.episode.end(w.began, l.now())
+	}
+	return w.episode == nil && l.episode != nil
+}

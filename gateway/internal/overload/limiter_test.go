@@ -1,0 +1,136 @@
+package overload_test
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"tidings/gateway/internal/overload"
+)
+
+// A simulation is some workers behind a Limiter, on a clock of its own.
+type simulation struct {
+	limiter *overload.Limiter
+	now     time.Time
+	random  *rand.Rand
+	service time.Duration // the mean time of one piece of work
+	free    []time.Time   // when each worker will be
+	inHand  []piece       // in the order of their ends
+}
+
+type piece struct {
+	overload.Work
+	end time.Time
+}
+
+type outcome struct {
+	refused, mostInHand int
+	latencies           []time.Duration
+}
+
+func (o outcome) p99() time.Duration {
+	return slices.Sorted(slices.Values(o.latencies))[len(o.latencies)*99/100]
+}
+
+func simulate(workers int, service time.Duration) *simulation {
+	s := &simulation{now: time.Unix(1, 0), random: rand.New(rand.NewPCG(1, 2)), service: service, free: make([]time.Time, workers)}
+	s.limiter = overload.New(256, 4, func() time.Time { return s.now })
+	return s
+}
+
+func (s *simulation) pass(d time.Duration) {
+	until := s.now.Add(d)
+	for ; len(s.inHand) > 0 && !s.inHand[0].end.After(until); s.inHand = s.inHand[1:] {
+		s.now = s.inHand[0].end
+		s.limiter.End(s.inHand[0].Work)
+	}
+	s.now = until
+}
+
+func (s *simulation) arrive(o *outcome) {
+	if !s.limiter.Allow() {
+		o.refused++
+		return
+	}
+	worker := slices.Index(s.free, slices.MinFunc(s.free, time.Time.Compare))
+	end := s.now.Add(max(s.free[worker].Sub(s.now), 0) + time.Duration((0.5+s.random.Float64())*float64(s.service)))
+	at, _ := slices.BinarySearchFunc(s.inHand, end, func(p piece, end time.Time) int { return cmp.Or(p.end.Compare(end), -1) })
+	s.free[worker], s.inHand = end, slices.Insert(s.inHand, at, piece{s.limiter.Begin(), end})
+	o.latencies, o.mostInHand = append(o.latencies, end.Sub(s.now)), max(o.mostInHand, len(s.inHand))
+}
+
+// offer sends a share of capacity for as long as the workers would take over so many pieces.
+func (s *simulation) offer(share float64, pieces int) (o outcome) {
+	gap := float64(s.service) / float64(len(s.free)) / share
+	for range int(share * float64(pieces)) {
+		s.pass(time.Duration(s.random.ExpFloat64() * gap))
+		s.arrive(&o)
+	}
+	return o
+}
+
+func TestThreeTimesCapacityIsCutToWhatCanBeDonePromptly(t *testing.T) {
+	for name, s := range map[string]*simulation{
+		"one quick worker": simulate(1, 500*time.Microsecond), "one slow worker": simulate(1, 50*time.Millisecond),
+		"a pool": simulate(8, 5*time.Millisecond), "a large pool": simulate(100, 50*time.Millisecond),
+	} {
+		usual := s.offer(0.7, 10_000)
+		assert.Zero(t, usual.refused, name)
+
+		s.offer(3, 10_000)
+		over := s.offer(3, 10_000)
+		assert.Less(t, over.p99(), 3*usual.p99(), name)
+		assert.Greater(t, len(over.latencies), 9500, name)
+		assert.Less(t, over.mostInHand, 256, name)
+
+		s.offer(0.7, 10_000)
+		assert.Zero(t, s.offer(0.7, 10_000).refused, name)
+	}
+}
+
+func TestABurstIsServedWholeWithWhatComesBehindIt(t *testing.T) {
+	s := simulate(1, time.Millisecond)
+	for range 3 {
+		var burst outcome
+		for range 1000 {
+			s.arrive(&burst)
+		}
+		assert.Zero(t, burst.refused+s.offer(0.3, 3000).refused)
+	}
+}
+
+func TestFewerCallersThanTheBacklogAreNeverRefusedHoweverSlowTheWork(t *testing.T) {
+	s := simulate(1, time.Second)
+	var o outcome
+	for range 2000 {
+		for len(s.inHand) < 256 && o.refused == 0 {
+			s.arrive(&o)
+		}
+		s.pass(time.Second)
+	}
+	assert.Zero(t, o.refused)
+}
+
+func TestTheLimitFollowsWorkThatBecomesSlowerOrQuicker(t *testing.T) {
+	s := simulate(32, 5*time.Millisecond)
+	for _, s.service = range []time.Duration{5 * time.Millisecond, 100 * time.Millisecond, 10 * time.Millisecond} {
+		s.offer(3, 10_000)
+		over := s.offer(3, 10_000)
+		assert.Greater(t, len(over.latencies), 9500, s.service)
+		assert.Less(t, over.p99(), 3*s.service, s.service)
+	}
+}
+
+func TestWorkThatNeverEndsStopsPilingUp(t *testing.T) {
+	s := simulate(1, time.Hour)
+	var o outcome
+	for range 10_000 {
+		s.pass(10 * time.Millisecond)
+		s.arrive(&o)
+	}
+	assert.Less(t, o.mostInHand, 300)
+}
