@@ -5,6 +5,7 @@ LINTER := .tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
 NODE_MODULES := tools/node_modules/.package-lock.json
 EXAMPLE_MODULES := examples/pronouns/node_modules/.package-lock.json
 FFMPEG := .tools/ffmpeg/bin/ffmpeg
+PEERS_NODE := .tools/node/bin
 DEPLOY_TOOLS := .tools/deploy/bin
 VERSION ?= $(shell git describe --tags --always --dirty)
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
@@ -21,7 +22,7 @@ SURFACES := $(shell cd internal/e2e && sed -n 's/^func \(Test[A-Za-z0-9]*\).*/\1
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 
-.PHONY: run build dist check-deploy test test-race lint generate check-generated check-schema release-schema fuzz ffmpeg bench node-tools stack-up stack-down run-cluster test-cluster test-cluster-faults test-cluster-quick test-cluster-input test-storm test-cluster-chaos chaos
+.PHONY: run build dist check-deploy test test-race lint generate check-generated check-schema release-schema fuzz ffmpeg bench peers node-tools stack-up stack-down run-cluster test-cluster test-cluster-faults test-cluster-quick test-cluster-input test-storm test-cluster-chaos chaos
 
 run: build ## Serve a demo community on embedded stores.
 	@$(MAKE) --no-print-directory ffmpeg || echo "Carrying on without it: video, HEIC and AVIF need an FFmpeg on the PATH."
@@ -78,7 +79,7 @@ lint: $(LINTER) node-tools ## Lint and type-check the Go, the scripts and the Ja
 	go vet $(TAGS) ./...
 	$(LINTER) run
 	shellcheck -x .ci/run deploy/check deploy/dist deploy/compose/front.sh $(addprefix deploy/local/,stack cluster processes.sh servers/*.sh)
-	tools/node_modules/.bin/eslint --config tools/eslint.config.js tools examples web
+	tools/node_modules/.bin/eslint --config tools/eslint.config.js tools examples web bench/peers
 	cd tools && npx tsc && npx tsc --project ../web
 
 generate: $(NODE_MODULES) ## Rewrite graph/ and schema.graphqls from the subgraphs' SDL, and docs/settings.md from the flags.
@@ -106,6 +107,9 @@ ffmpeg: $(FFMPEG) ## Install a current FFmpeg in .tools. It needs micromamba.
 bench: ## Run the benchmarks.
 	go test $(TAGS) -run '^$$' -bench . -timeout 60m ./bench
 
+peers: $(PEERS_NODE)/node ## Install the npm gateways that a benchmark measures, and a Node that is new enough for them. It needs micromamba.
+	cd bench/peers && PATH="$(abspath $(PEERS_NODE)):$$PATH" npm ci --ignore-scripts
+
 node-tools: $(NODE_MODULES) $(EXAMPLE_MODULES) ## Install the composer, and the npm packages that some tests drive.
 
 %/node_modules/.package-lock.json: %/package-lock.json
@@ -119,6 +123,9 @@ $(FFMPEG):
 $(DEPLOY_TOOLS):
 	micromamba create --quiet --yes --prefix $(abspath $(@D)) --override-channels --channel conda-forge \
 		kustomize=5.8 docker-compose=5 kubernetes-server=1.34 kubernetes-client=1.34 etcd openssl=3
+
+$(PEERS_NODE)/node:
+	micromamba create --quiet --yes --prefix $(abspath $(@D)/..) --override-channels --channel conda-forge nodejs=24
 
 $(LINTER):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
