@@ -7,6 +7,8 @@ import (
 
 	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/stretchr/testify/assert"
+
+	"tidings/gateway"
 )
 
 func TestIntrospectionShowsOnlyThePublicSchema(t *testing.T) {
@@ -17,6 +19,13 @@ func TestIntrospectionShowsOnlyThePublicSchema(t *testing.T) {
 		assert.NotContains(t, schema, hidden)
 	}
 	assert.Empty(t, s.fetches)
+}
+
+func TestATypeThatALinkImportsIsNotPublic(t *testing.T) {
+	s := newShop(t, func(config *gateway.Config) {
+		config.Supergraph += `extend schema @link(url: "https://hints.example/hints/v1.0", import: ["Hint"]) enum Hint { A } enum Other { A }`
+	})
+	assert.Equal(t, `{"data":{"a":null,"b":{"name":"Other"}}}`, s.ask(`{ a: __type(name: "Hint") { name } b: __type(name: "Other") { name } }`))
 }
 
 func TestIntrospection(t *testing.T) {

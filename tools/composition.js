@@ -49,6 +49,16 @@ export function compose(services) {
 }
 
 /**
+ * Returns a supergraph's text in a form that Apollo loads too. That refuses an @inaccessible type
+ * as a directive's argument, so the hints' enum is hidden as a part of their specification instead.
+ * @param {{ supergraphSdl: string }} composed
+ */
+export function supergraphText({ supergraphSdl }) {
+  const sdl = supergraphSdl.replace(/(import: \[[^\]]*"@cacheControl")/, '$1, "CacheControlScope"').replace(/^(enum CacheControlScope .*) @inaccessible/m, "$1");
+  return `${sdl.trim()}\n`;
+}
+
+/**
  * @param {string} message
  * @returns {never}
  */

@@ -1,6 +1,6 @@
 // Composes Tidings' subgraphs with outside ones, for `tidings serve --supergraph`.
 import { existsSync, readdirSync, renameSync, writeFileSync } from "node:fs";
-import { compose, fail, ownService, readSDL, subgraphsFolder } from "./composition.js";
+import { compose, fail, ownService, readSDL, subgraphsFolder, supergraphText } from "./composition.js";
 
 const [output, ...outside] = process.argv.slice(2);
 if (outside.length === 0 || outside.length % 3 !== 0) {
@@ -17,10 +17,10 @@ while (outside.length > 0) {
   services.push({ name, url, typeDefs: readSDL(file) });
 }
 
-const { supergraphSdl } = compose(services);
+const supergraph = supergraphText(compose(services));
 try {
   // A gateway that watches the file must never read half of it.
-  writeFileSync(`${output}.new`, `${supergraphSdl.trim()}\n`);
+  writeFileSync(`${output}.new`, supergraph);
   renameSync(`${output}.new`, output);
 } catch (error) {
   fail(String(error));

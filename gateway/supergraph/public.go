@@ -41,7 +41,7 @@ func publicSchema(source *ast.Source) (*ast.Schema, error) {
 	}
 	for _, def := range doc.Definitions {
 		spec, _, prefixed := strings.Cut(def.Name, "__")
-		f.hiddenTypes[def.Name] = f.hides(def.Directives) || prefixed && slices.Contains(f.specs, spec)
+		f.hiddenTypes[def.Name] = f.hiddenTypes[def.Name] || f.hides(def.Directives) || prefixed && slices.Contains(f.specs, spec)
 	}
 	doc.Definitions, doc.Extensions = f.definitions(doc.Definitions), f.definitions(doc.Extensions)
 	for _, directive := range doc.Directives {
@@ -89,6 +89,11 @@ func (f *filter) readLinks(directives ast.DirectiveList) error {
 			local = as
 		}
 		f.specs = append(f.specs, local)
+		if imports := directive.Arguments.ForName("import"); imports != nil {
+			for _, imported := range imports.Value.Children {
+				f.hiddenTypes[imported.Value.Raw] = true // It is a type's name, unless it starts with @.
+			}
+		}
 		switch {
 		case spec == "inaccessible":
 			f.inaccessible = local
