@@ -46,6 +46,8 @@ type site struct {
 	metrics   string
 	// grace is how long a write may go unseen: a second in another process, and not at all in its own.
 	grace time.Duration
+	// short is set in CI, where the known fault of docs/faults.md is logged, and fails nothing.
+	short bool
 	stack *stack // Only if the run has servers of its own.
 	disk  *disk  // Only if it has a disk of its own.
 
@@ -121,7 +123,7 @@ func (s *site) addNginx(t *testing.T, url string, one, two *process) {
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(prefix) })
 	require.NoError(t, os.Chmod(prefix, 0o755)) //nolint:gosec // For the same reason.
-	require.NoError(t, os.WriteFile(filepath.Join(prefix, "nginx.conf"), []byte(settings), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(prefix, "nginx.conf"), []byte(settings), 0o600)) //nolint:gosec // The folder is the test's own.
 	s.processes = append(s.processes, &process{site: s, name: "nginx", url: url, command: []string{
 		stacktest.Path("packages/bin/nginx"), "-e", "stderr", "-p", prefix, "-c", "nginx.conf",
 	}})

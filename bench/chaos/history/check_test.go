@@ -158,7 +158,8 @@ func TestEachViolationIsCaught(t *testing.T) {
 			"following":       func(s *story) { s.read(counting("followingCount", follower, 0)) },
 		},
 		Incomplete: {
-			"an arrival": func(s *story) { s.audit(on(Screen, follower), public, reply) },
+			"an unfollow": func(s *story) { s.do(Unfollow, follower, author); s.audit(on(Screen, follower), restricted, reply) },
+			"an arrival":  func(s *story) { s.audit(on(Screen, follower), public, reply) },
 			"a removal": func(s *story) {
 				s.do(Delete, author, restricted)
 				s.audit(on(Screen, follower), public, restricted, reply)
@@ -167,6 +168,13 @@ func TestEachViolationIsCaught(t *testing.T) {
 				s.try(Write{Edit, author, public, 1}, Acknowledged)
 				s.wait()
 				s.audit(Read{Surface: Screen, Viewer: author, Values: map[Fact]int{{Version, public, 0}: 0}}, public, restricted)
+			},
+		},
+		Stranded: {
+			"a delete and an unfollow": func(s *story) {
+				s.do(Delete, author, restricted)
+				s.do(Unfollow, follower, author)
+				s.audit(on(Screen, follower), restricted, reply)
 			},
 		},
 		Behind: {

@@ -55,7 +55,8 @@ func (m model) visible(viewer, post int) truth {
 
 // belongs tells whether the list that a read asks for has a post.
 func (m model) belongs(r Read, post int) truth {
-	draft, listed := m.Drafts[post], no
+	draft := m.Drafts[post]
+	var listed truth
 	switch r.Surface {
 	case Search:
 		listed = yes
