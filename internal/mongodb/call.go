@@ -25,7 +25,7 @@ func (db *DB) call(ctx context.Context, commands func(context.Context) error) er
 	}
 	limited, cancel := context.WithTimeout(context.WithValue(ctx, inCall{}, true), db.timeout)
 	defer cancel()
-	return explain(ctx, commands(limited))
+	return explain(ctx, db.failover.guard(limited, commands))
 }
 
 // Transact commits all that work does with the context it is given, or none of it. After a conflict

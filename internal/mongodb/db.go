@@ -33,6 +33,7 @@ const (
 type DB struct {
 	database *mongo.Database
 	timeout  time.Duration
+	failover *failover
 
 	mu    sync.Mutex
 	steps []step
@@ -60,11 +61,13 @@ func Open(settings config.Mongo, site string, observer backend.Observer) (*DB, e
 	if observer != nil {
 		opts.SetMonitor(monitor(observer))
 	}
-	client, err := mongo.Connect(opts)
+	var db *DB // The monitor starts before this is set, but only a call writes.
+	failover := &failover{write: func(ctx context.Context) error { return db.checkFormat(ctx) }}
+	client, err := mongo.Connect(opts.SetServerMonitor(failover.monitor()))
 	if err != nil {
 		return nil, fmt.Errorf("settings of MongoDB: %w", err)
 	}
-	db := &DB{database: client.Database(site), timeout: cmp.Or(*opts.Timeout, callTimeout)}
+	db = &DB{database: client.Database(site), failover: failover, timeout: cmp.Or(*opts.Timeout, callTimeout)}
 	db.require()
 	return db, nil
 }
