@@ -20,8 +20,20 @@ type Bare struct {
 // StartBare builds and starts a Bare that ends with the test.
 func StartBare(t testing.TB) *Bare {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "bare")
-	output, err := exec.Command("go", "build", "-o", path, "tidings/bench/workload/bare").CombinedOutput()
+	pid, url := startCommand(t, "bare")
+	return &Bare{pid, NewClient(url)}
+}
+
+// StartBroadcast starts a process that sends the body of each POST to every WebSocket that is open to it.
+func StartBroadcast(t testing.TB) (pid int, url string) {
+	t.Helper()
+	return startCommand(t, "broadcast")
+}
+
+func startCommand(t testing.TB, name string) (pid int, url string) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	output, err := exec.Command("go", "build", "-o", path, "tidings/bench/workload/"+name).CombinedOutput()
 	require.NoError(t, err, "%s", output)
 
 	server := exec.CommandContext(t.Context(), path)
@@ -33,7 +45,7 @@ func StartBare(t testing.TB) *Bare {
 	var address string
 	_, err = fmt.Fscanln(stdout, &address)
 	require.NoError(t, err)
-	return &Bare{server.Process.Pid, NewClient("http://" + address)}
+	return server.Process.Pid, "http://" + address
 }
 
 // Ask is the Action that sends a GET, and expects "ok".
