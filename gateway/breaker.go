@@ -44,6 +44,9 @@ func guard(name string, subgraph Subgraph, config Config) *guarded {
 	})}
 }
 
+// Unwrap lets subscriptions reach a Pusher. They have no deadline and no breaker.
+func (g *guarded) Unwrap() Subgraph { return g.Subgraph }
+
 // Quick implements execute.Quick.
 func (g *guarded) Quick() bool { return g.quick.Load() }
 

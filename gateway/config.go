@@ -45,6 +45,9 @@ type Config struct {
 	// Frugal reports whether the caller's link is slow or metered, so that
 	// keep-alives should be rare. It runs whenever one is due. Nil says no.
 	Frugal func(ctx context.Context) bool
+	// DetachSockets has ServeHTTP return as soon as a WebSocket is admitted, which frees most of an
+	// idle one's memory. The request's context then cannot end the socket: Close does.
+	DetachSockets bool
 	// Sessions keeps MQTT clients' sessions. With nil, none outlasts its connection.
 	Sessions mqtt.Sessions
 	// Permit runs before each operation, on every transport, and once more for

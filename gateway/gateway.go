@@ -22,6 +22,8 @@ import (
 type (
 	// Subgraph is a GraphQL service behind the gateway.
 	Subgraph = execute.Subgraph
+	// Pusher is what a Subgraph can also be, to spare each of its idle subscriptions a goroutine.
+	Pusher = execute.Pusher
 	// Request is an operation that the gateway sends to a Subgraph.
 	Request = wire.Request
 	// Caller is who sent a request or opened a socket.
@@ -65,7 +67,7 @@ func New(config Config) (*Gateway, error) {
 	g.server = transport.NewServer(transport.Config{
 		Resolve: g.documents.resolve, Prepare: g.prepare, Charge: g.charge,
 		Admit: g.shedder.admit, Sustain: g.shedder.sustain, Hold: config.Hold, Permit: config.Permit, Logger: config.Logger,
-		Frugal: config.Frugal, Refused: config.Observer.refused(), Timing: timing,
+		Frugal: config.Frugal, Refused: config.Observer.refused(), Timing: timing, DetachSockets: config.DetachSockets,
 	})
 	g.mqtt = mqtt.NewServer(mqtt.Config{Door: g.server.Door(), Sessions: config.Sessions, Logger: config.Logger, Init: timing.Init, Write: timing.Write})
 	return g, nil

@@ -103,6 +103,18 @@ func (p *prepared) Subscribe(ctx context.Context, emit func(execute.Event) error
 	return p.Resume(ctx, "", func(event execute.Event, _ string) error { return emit(event) })
 }
 
+func (p *prepared) Start(ctx context.Context, emit func(execute.Event) error, end func(error)) {
+	if p.observer == nil {
+		p.executor.Start(ctx, p.plan, p.variables, emit, end)
+		return
+	}
+	observed, done := p.observer(ctx, p.usage())
+	p.executor.Start(observed, p.plan, p.variables, emit, func(err error) {
+		done(new(outcome).code(ctx, err))
+		end(err)
+	})
+}
+
 func (p *prepared) Resumes() bool { return p.plan.Resumption != nil }
 
 func (p *prepared) Resume(ctx context.Context, after string, emit func(execute.Event, string) error) error {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"runtime"
 
 	"tidings/internal/app"
 	"tidings/internal/config"
@@ -16,7 +15,7 @@ type serveCommand struct {
 }
 
 func (c serveCommand) Run(ctx context.Context) error {
-	spareProfiling(c.Monitoring)
+	tuneMemory(ctx, c.Monitoring)
 	listener, url, err := app.Listen(c.Listen, c.TLS)
 	if err != nil {
 		return err
@@ -35,18 +34,11 @@ type gatewayCommand struct {
 }
 
 func (c gatewayCommand) Run(ctx context.Context) error {
-	spareProfiling(c.Monitoring)
+	tuneMemory(ctx, c.Monitoring)
 	listener, url, err := app.Listen(c.Listen, c.TLS)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
 	return app.Route(ctx, c.Router, options(c.Logs), listener, url, os.Stdout)
-}
-
-// spareProfiling stops the sampling of allocations, which linking pprof starts, if nobody can ask for a profile.
-func spareProfiling(settings config.Monitoring) {
-	if settings.AdminListen == "" {
-		runtime.MemProfileRate = 0
-	}
 }

@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,38 +32,81 @@ func (e *Executor) Resume(ctx context.Context, p *plan.Plan, variables *jsontree
 	if p.Resumption != nil && after != "" {
 		p, variables = p.Resumption.Plan, withText(variables, p.Resumption.Variable, after)
 	}
-	fetch, first := p.Fetches[0], true
-	for body, err := range e.Subgraphs[fetch.Subgraph].Subscribe(ctx, e.opening(p, variables)) {
-		r := e.newRun(p, variables)
-		event := &call{fetch: fetch, objects: [][]recipient{{{object: &r.data}}}, answer: answer{body: body, err: err}}
-		r.receive(ctx, event)
-
-		switch _, refused := errors.AsType[wire.Errors](event.err); {
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case r.interrupted():
-			return fmt.Errorf("%w: %w", ErrBroken, r.errors)
-		case refused, event.err == nil && first && event.data.IsNull():
-			return r.errors
-		case event.err != nil:
-			return fmt.Errorf("%w: %w", ErrBroken, r.errors)
-		}
-		first = false
-
-		// An event that cancellation has cut short is not sent: a client that
-		// resumed from it would never see the rest.
-		if r.fetchAll(ctx); ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if r.interrupted() {
-			return fmt.Errorf("%w: %w", ErrBroken, r.errors)
-		}
-		cursor := r.cursor()
-		if err := emit(r.conclude(), cursor); err != nil {
+	s := &subscription{Executor: e, plan: p, variables: variables, emit: emit}
+	for body, err := range e.Subgraphs[p.Fetches[0].Subgraph].Subscribe(ctx, e.opening(p, variables)) {
+		if err := s.take(ctx, body, err); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
+}
+
+// Pusher is a Subgraph in this process whose subscriptions need no goroutine while they are idle.
+type Pusher interface {
+	// Push is Subscribe that may return before the stream ends. It calls emit for each event, one
+	// at a time, until that fails. Then it calls end, once, with emit's error or nil.
+	Push(ctx context.Context, r wire.Request, emit func(body []byte, broken error) error, end func(error))
+}
+
+// Start is Subscribe that may return before the stream ends. It gives end what Subscribe would return.
+func (e *Executor) Start(ctx context.Context, p *plan.Plan, variables *jsontree.Value, emit func(Event) error, end func(error)) {
+	pusher := pusherOf(e.Subgraphs[p.Fetches[0].Subgraph])
+	if pusher == nil {
+		end(e.Subscribe(ctx, p, variables, emit))
+		return
+	}
+	s := &subscription{Executor: e, plan: p, variables: variables, emit: func(event Event, _ string) error { return emit(event) }}
+	pusher.Push(ctx, e.opening(p, variables),
+		func(body []byte, broken error) error { return s.take(ctx, body, broken) },
+		func(err error) { end(cmp.Or(err, ctx.Err())) })
+}
+
+// pusherOf looks through the wrappers of a subgraph that have an Unwrap method.
+func pusherOf(subgraph Subgraph) Pusher {
+	if wrapper, ok := subgraph.(interface{ Unwrap() Subgraph }); ok {
+		return pusherOf(wrapper.Unwrap())
+	}
+	pusher, _ := subgraph.(Pusher)
+	return pusher
+}
+
+// A subscription is what lasts from one event to the next.
+type subscription struct {
+	*Executor
+	plan      *plan.Plan
+	variables *jsontree.Value
+	emit      func(event Event, cursor string) error
+	begun     bool
+}
+
+// take runs the rest of the plan for one event, and emits it. An error ends the subscription.
+func (s *subscription) take(ctx context.Context, body []byte, broken error) error {
+	r := s.newRun(s.plan, s.variables)
+	event := &call{fetch: s.plan.Fetches[0], objects: [][]recipient{{{object: &r.data}}}, answer: answer{body: body, err: broken}}
+	r.receive(ctx, event)
+
+	switch _, refused := errors.AsType[wire.Errors](event.err); {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case r.interrupted():
+		return fmt.Errorf("%w: %w", ErrBroken, r.errors)
+	case refused, event.err == nil && !s.begun && event.data.IsNull():
+		return r.errors
+	case event.err != nil:
+		return fmt.Errorf("%w: %w", ErrBroken, r.errors)
+	}
+	s.begun = true
+
+	// An event that cancellation has cut short is not sent: a client that
+	// resumed from it would never see the rest.
+	if r.fetchAll(ctx); ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if r.interrupted() {
+		return fmt.Errorf("%w: %w", ErrBroken, r.errors)
+	}
+	cursor := r.cursor()
+	return s.emit(r.conclude(), cursor)
 }
 
 // opening returns the request that opens a subscription's stream.

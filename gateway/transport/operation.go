@@ -36,6 +36,12 @@ type Resumable interface {
 	Resume(ctx context.Context, after string, emit func(event execute.Event, cursor string) error) error
 }
 
+// Startable is an Operation whose subscription may go on after the call that starts it.
+type Startable interface {
+	// Start behaves as execute.Executor's does.
+	Start(ctx context.Context, emit func(execute.Event) error, end func(error))
+}
+
 // Cacheable is an Operation that knows its Cache-Control and Vary headers.
 type Cacheable interface {
 	Caching(ctx context.Context) (control, vary string)

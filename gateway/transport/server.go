@@ -34,6 +34,8 @@ type Config struct {
 	Timing  Timing
 	Frugal  func(context.Context) bool
 	Refused func(context.Context, wire.Errors)
+	// DetachSockets has a socket outlive its request.
+	DetachSockets bool
 }
 
 // Timing has the deadlines that rid the server of slow and vanished clients.

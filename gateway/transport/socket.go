@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -39,32 +40,53 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 		refuse(w, mediaJSON, refusal)
 		return
 	}
-	defer s.endStream(socketStream)
 	// Any origin may connect: callers prove themselves by token, never by cookie.
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{
+	conn, err := websocket.Accept(smallBuffers{w}, r, &websocket.AcceptOptions{
 		Subprotocols: []string{wire.Subprotocol}, InsecureSkipVerify: true,
 		// Context takeover would save more, and keep a compressor of a megabyte for each socket.
 		CompressionMode: websocket.CompressionNoContextTakeover, CompressionThreshold: minCompressedBytes,
 	})
 	if err != nil {
+		s.endStream(socketStream)
 		return // Accept has answered.
 	}
 	conn.SetReadLimit(maxRequestBytes)
 	k := &socket{Server: s, conn: conn, operations: map[string]context.CancelFunc{}}
-	ctx, cancel := context.WithCancel(r.Context())
-	defer k.workers.Wait()
-	defer k.close(websocket.StatusGoingAway, "")
-	defer cancel()
-	if conn.Subprotocol() != wire.Subprotocol {
-		k.close(wire.CloseBadSubprotocol, "The subprotocol must be "+wire.Subprotocol)
-		return
+	ctx, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
+	detach := context.AfterFunc(r.Context(), cancel)
+	stay := s.onClose(ctx, func() { k.leave(websocket.StatusGoingAway, "The server is shutting down") })
+	finish := func() {
+		stay()
+		cancel()
+		k.close(websocket.StatusGoingAway, "")
+		k.workers.Wait()
+		s.endStream(socketStream)
 	}
-	defer s.onClose(ctx, func() { k.leave(websocket.StatusGoingAway, "The server is shutting down") })()
+	detached := false
+	defer func() {
+		if !detached {
+			finish()
+		}
+	}()
 
 	admitted := k.handshake(ctx, r)
-	if admitted == nil {
-		return
+	if detached = admitted != nil && s.config.DetachSockets && detach(); detached {
+		go func() {
+			defer finish()
+			k.attend(ctx, admitted)
+		}()
+	} else if admitted != nil {
+		k.attend(ctx, admitted)
 	}
+}
+
+// attend serves an admitted caller until the socket closes.
+func (k *socket) attend(ctx, admitted context.Context) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			k.config.Logger.ErrorContext(ctx, "socket panicked", "panic", cause, "stack", string(debug.Stack()))
+		}
+	}()
 	defer context.AfterFunc(admitted, func() {
 		if ctx.Err() == nil {
 			k.close(wire.CloseForbidden, context.Cause(admitted).Error())
@@ -72,12 +94,16 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	})()
 	pinged, stop := context.WithCancel(admitted)
 	defer stop()
-	s.keepAlive(pinged, func() { k.ping(ctx) })
+	k.keepAlive(pinged, func() { k.ping(ctx) })
 	k.serve(ctx, admitted)
 }
 
 // handshake returns the caller's context, or nil once the socket is closed.
 func (k *socket) handshake(ctx context.Context, r *http.Request) context.Context {
+	if k.conn.Subprotocol() != wire.Subprotocol {
+		k.close(wire.CloseBadSubprotocol, "The subprotocol must be "+wire.Subprotocol)
+		return nil
+	}
 	timeout := time.AfterFunc(k.config.Timing.Init, func() { k.close(wire.CloseInitTimeout, "Connection initialisation timeout") })
 	message, ok := k.read(ctx)
 	timeout.Stop()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/coder/websocket"
@@ -41,15 +42,19 @@ func (k *socket) start(connection, admitted context.Context, message wire.Messag
 	k.operationsMu.Lock()
 	k.operations[message.ID] = cancel
 	k.operationsMu.Unlock()
-	k.workers.Go(func() {
-		defer cancel()
-		defer context.AfterFunc(connection, cancel)() // in case Admit's context is not the connection's child
-		k.operate(ctx, message.ID, request)
-	})
+	k.workers.Add(1)
+	unhook := context.AfterFunc(connection, cancel) // in case Admit's context is not the connection's child
+	go k.operate(ctx, message.ID, request, sync.OnceFunc(func() {
+		unhook()
+		cancel()
+		k.workers.Done()
+	}))
 }
 
-func (k *socket) operate(ctx context.Context, id string, r request) {
+// operate calls done when the operation has ended, which for a subscription may be after it has returned.
+func (k *socket) operate(ctx context.Context, id string, r request, done func()) {
 	finish := func(err error) {
+		defer done()
 		if k.release(ctx, id) {
 			k.end(ctx, id, err)
 		}
@@ -72,24 +77,38 @@ func (k *socket) operate(ctx context.Context, id string, r request) {
 		k.answering.RLock()
 		defer k.answering.RUnlock()
 		if k.left {
+			done()
 			return
 		}
 	}
 	prefix := string(envelope(id, wire.MessageNext)) + `,"payload":`
-	err := run(ctx, op, func(event execute.Event) error {
+	emit := func(event execute.Event) error {
 		return k.send(prefix, event, "}", func(message []byte) error { return k.write(ctx, message) })
-	})
-	// Clients take an error message to be final, and subscribe again only after a close.
-	if broken, ok := errors.AsType[wire.Errors](err); ok && errors.Is(err, execute.ErrBroken) && Resumes(op) {
-		// A subgraph may have heard of a sign-out first. Then the caller's admission is about to end, with its own code.
-		select {
-		case <-ctx.Done():
-		case <-time.After(time.Second):
-			k.leave(websocket.StatusTryAgainLater, broken.Error())
-		}
-		return
 	}
-	finish(err)
+	end := func(err error) {
+		// Clients take an error message to be final, and subscribe again only after a close.
+		if broken, ok := errors.AsType[wire.Errors](err); ok && errors.Is(err, execute.ErrBroken) && Resumes(op) {
+			defer done()
+			k.sendAway(ctx, broken)
+		} else {
+			finish(err)
+		}
+	}
+	if startable, ok := op.(Startable); ok && op.Kind() == ast.Subscription {
+		startable.Start(ctx, emit, end)
+	} else {
+		end(run(ctx, op, emit))
+	}
+}
+
+// sendAway waits a little, since a subgraph may have heard of a sign-out first. Then the caller's
+// admission is about to end, with its own code.
+func (k *socket) sendAway(ctx context.Context, broken wire.Errors) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(time.Second):
+		k.leave(websocket.StatusTryAgainLater, broken.Error())
+	}
 }
 
 // stop ends an operation that the client has completed.

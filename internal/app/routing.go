@@ -54,6 +54,7 @@ func openGateway(path string, settings config.Routing, base gateway.Config) (gw 
 	base.Timeout, base.Timeouts = settings.SubgraphTimeout, settings.SubgraphTimeouts
 	base.MaxCost, base.CacheLifetime = settings.MaxCost, settings.CacheLifetime
 	base.Backlog = cmp.Or(settings.OverloadBacklog, -1)
+	base.DetachSockets = true
 	gw, err = gateway.New(base)
 	switch {
 	case path == "":

@@ -3,6 +3,7 @@ package auth
 import (
 	"context"
 	"errors"
+	"math"
 	"time"
 
 	"tidings/internal/bus"
@@ -14,26 +15,26 @@ import (
 // over. It runs at the start, and on each signal of the topic.
 func While(ctx context.Context, signals bus.Bus, topic string, check func() (time.Duration, error)) context.Context {
 	ctx, end := context.WithCancelCause(ctx)
-	changed := bus.NewBell()
+	expired := time.AfterFunc(math.MaxInt64, func() { end(errors.New("the access token has expired: connect again with a fresh one")) })
+	changed := signals.Task(func() {
+		if ctx.Err() == nil {
+			left, err := check()
+			if fault.Is(err, fault.Unauthenticated) {
+				end(err)
+			} else if err != nil {
+				end(errors.New("the access token could not be checked: connect again"))
+			}
+			expired.Reset(left)
+		}
+		if ctx.Err() != nil {
+			expired.Stop()
+		}
+	})
 	stop := signals.Watch(changed, topic)
 	changed.Ring() // The access may have ended before the watch began.
-	go func() {
-		defer stop()
-		var expired <-chan time.Time
-		for ctx.Err() == nil {
-			select {
-			case <-changed:
-				left, err := check()
-				if expired = time.After(left); fault.Is(err, fault.Unauthenticated) {
-					end(err)
-				} else if err != nil {
-					end(errors.New("the access token could not be checked: connect again"))
-				}
-			case <-expired:
-				end(errors.New("the access token has expired: connect again with a fresh one"))
-			case <-ctx.Done():
-			}
-		}
-	}()
+	context.AfterFunc(ctx, func() {
+		stop()
+		changed.Ring()
+	})
 	return ctx
 }

@@ -61,7 +61,6 @@ func TestMetrics(t *testing.T) {
 		"tidings_queue_oldest_age_seconds stage=consumer name=feed.fanout": 0,
 		"tidings_events_total consumer=feed.fanout outcome=retried":        0,
 		"tidings_deliveries_total channel=fcm":                             0,
-		"tidings_http_requests_total route=/graphql status=101":            0,
 	} {
 		parts := strings.Fields(series)
 		assert.Equal(t, want, metrics.Sum(parts[0], parts[1:]...), series)
@@ -99,8 +98,8 @@ func TestMetrics(t *testing.T) {
 	assert.NotContains(t, string(site.Admin().Fetch(http.MethodGet, "/metrics", nil).Body), madeUp)
 
 	t.Log("The gauges fall again.")
-	stream.Drop()
 	await(1, "tidings_http_requests_total", "route=/graphql", "status=101")
+	stream.Drop()
 	await(0, "tidings_connections")
 	await(0, "tidings_subscriptions")
 

@@ -30,48 +30,73 @@ type Config struct {
 	ReplayAge time.Duration
 }
 
-// Stream is one subscriber, as its rounds see it.
+// Stream is one subscriber, as its rounds see it. It has a goroutine only during a round.
 type Stream[E any] struct {
-	bus     bus.Bus
+	config  Config
+	round   func(context.Context, *Stream[E]) error
 	out     chan E
-	bell    bus.Bell
+	pump    *Pump // Nil if the subscriber waits on out.
+	task    *bus.Task
+	timer   *time.Timer
 	watched []string
 	unwatch func()
 
 	rest, wait time.Duration // What follows this round.
+	rested     time.Time
+	ended      bool
 }
 
 // Run calls round at once, and again whenever the stream is woken or has long been idle. The channel
 // closes when ctx ends or a round returns ErrEnded. Any other error is an outage, and is waited out.
 func Run[E any](ctx context.Context, config Config, round func(context.Context, *Stream[E]) error) <-chan E {
-	s := &Stream[E]{bus: config.Bus, out: make(chan E), bell: bus.NewBell(), unwatch: func() {}}
-	go func() {
-		defer close(s.out)
-		defer func() { s.unwatch() }()
-		for ctx.Err() == nil {
-			s.rest, s.wait = 0, min(idleCheck, config.ReplayAge/2)
-			switch err := round(ctx, s); {
-			case errors.Is(err, ErrEnded):
-				return
-			case err != nil && ctx.Err() == nil:
-				config.Log.WarnContext(ctx, "a stream will try again", "error", err)
-				s.rest, s.wait = retryPause, 0
-			}
-			if s.rest > 0 {
-				sleep(ctx, s.rest, nil)
-			}
-			sleep(ctx, s.wait-s.rest, s.bell)
-		}
-	}()
+	s := &Stream[E]{config: config, round: round, unwatch: func() {}}
+	s.task = config.Bus.Task(func() { s.wake(ctx) })
+	start := func() {
+		s.timer = time.AfterFunc(idleCheck, s.task.Ring)
+		context.AfterFunc(ctx, s.task.Ring)
+		s.task.Ring()
+	}
+	if s.pump = claimPump(ctx, start); s.pump != nil {
+		s.out = make(chan E, 1)
+	} else {
+		s.out = make(chan E)
+		start()
+	}
 	return s.out
 }
 
-func sleep(ctx context.Context, d time.Duration, bell bus.Bell) {
-	select {
-	case <-bell:
-	case <-time.After(d):
-	case <-ctx.Done():
+func (s *Stream[E]) wake(ctx context.Context) {
+	switch early := time.Until(s.rested); {
+	case s.ended:
+	case ctx.Err() != nil:
+		s.end()
+	case early > 0:
+		s.timer.Reset(early)
+	default:
+		s.runRound(ctx)
 	}
+}
+
+func (s *Stream[E]) runRound(ctx context.Context) {
+	s.rest, s.wait = 0, min(idleCheck, s.config.ReplayAge/2)
+	switch err := s.round(ctx, s); {
+	case errors.Is(err, ErrEnded):
+		s.end()
+		return
+	case err != nil && ctx.Err() == nil:
+		s.config.Log.WarnContext(ctx, "a stream will try again", "error", err)
+		s.rest, s.wait = retryPause, 0
+	}
+	s.rested = time.Now().Add(s.rest)
+	s.timer.Reset(max(s.rest, s.wait))
+}
+
+func (s *Stream[E]) end() {
+	s.ended = true
+	s.timer.Stop()
+	s.unwatch()
+	close(s.out)
+	s.pump.deliver()
 }
 
 // Watch has these topics, and no others, wake the stream. If they are new, another round follows this
@@ -79,8 +104,8 @@ func sleep(ctx context.Context, d time.Duration, bell bus.Bell) {
 func (s *Stream[E]) Watch(topics ...string) {
 	if !slices.Equal(s.watched, topics) {
 		s.unwatch()
-		s.watched, s.unwatch = topics, s.bus.Watch(s.bell, topics...)
-		s.bell.Ring()
+		s.watched, s.unwatch = topics, s.config.Bus.Watch(s.task, topics...)
+		s.task.Ring()
 	}
 }
 
@@ -88,6 +113,7 @@ func (s *Stream[E]) Watch(topics ...string) {
 func (s *Stream[E]) Send(ctx context.Context, event E) error {
 	select {
 	case s.out <- event:
+		s.pump.deliver()
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()

@@ -29,13 +29,8 @@ func (s *Server) writeReady(ctx context.Context, next graphql.Resolver) (any, er
 
 // answerFor implements ready.Execute.
 func (s *Server) answerFor(ctx context.Context, query string, variables map[string]any, objects any) ([]byte, error) {
-	ctx = graphql.StartOperationTrace(withSmallBudget(loaders.Given(ctx, objects)))
-	operation, errs := s.direct.CreateOperationContext(ctx, &graphql.RawParams{Query: query, Variables: variables})
-	if errs != nil {
-		return nil, errs
-	}
-	next, ctx := s.direct.DispatchOperation(ctx, operation)
-	switch response := next(ctx); {
+	next := s.start(withSmallBudget(loaders.Given(ctx, objects)), &graphql.RawParams{Query: query, Variables: variables})
+	switch response := next(); {
 	case response == nil:
 		return nil, errors.Join(ctx.Err(), io.EOF)
 	case len(response.Errors) > 0:

@@ -133,25 +133,38 @@ func (s *Server) Execute(ctx context.Context, request gateway.Request) ([]byte, 
 // Subscribe implements gateway.Subgraph.
 func (s *Server) Subscribe(ctx context.Context, request gateway.Request) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		ctx, cancel := context.WithCancel(graphql.StartOperationTrace(ctx))
+		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		params, err := parameters(request)
+		next, err := s.dispatch(ctx, request)
 		if err != nil {
 			yield(nil, err)
 			return
 		}
-		operation, errs := s.direct.CreateOperationContext(ctx, params)
-		if errs != nil {
-			yield(encode(s.direct.DispatchError(graphql.WithOperationContext(ctx, operation), errs)))
-			return
-		}
-		next, ctx := s.direct.DispatchOperation(ctx, operation)
-		for response := next(ctx); response != nil; response = next(ctx) {
-			if !yield(encode(response)) {
-				return
-			}
+		for response := next(); response != nil && yield(encode(response)); {
+			response = next()
 		}
 	}
+}
+
+// dispatch starts an operation, and returns the function that gives its responses and then nil.
+func (s *Server) dispatch(ctx context.Context, request gateway.Request) (func() *graphql.Response, error) {
+	params, err := parameters(request)
+	if err != nil {
+		return nil, err
+	}
+	return s.start(ctx, params), nil
+}
+
+func (s *Server) start(ctx context.Context, params *graphql.RawParams) func() *graphql.Response {
+	ctx = graphql.StartOperationTrace(ctx)
+	operation, errs := s.direct.CreateOperationContext(ctx, params)
+	var next graphql.ResponseHandler
+	if errs != nil {
+		next = graphql.OneShot(s.direct.DispatchError(graphql.WithOperationContext(ctx, operation), errs))
+	} else {
+		next, ctx = s.direct.DispatchOperation(ctx, operation)
+	}
+	return func() *graphql.Response { return next(ctx) }
 }
 
 func parameters(request gateway.Request) (*graphql.RawParams, error) {

@@ -36,9 +36,12 @@ func (b *Bus) Signal(ctx context.Context, topics ...string) error {
 }
 
 // Watch implements bus.Bus.
-func (b *Bus) Watch(bell bus.Bell, topics ...string) (stop func()) {
+func (b *Bus) Watch(bell bus.Ringer, topics ...string) (stop func()) {
 	return b.local.Watch(bell, topics...)
 }
+
+// Task implements bus.Bus.
+func (b *Bus) Task(run func()) *bus.Task { return b.local.Task(run) }
 
 // Close stops hearing the other processes. It leaves the DB open.
 func (b *Bus) Close() error {
