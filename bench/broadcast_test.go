@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -113,11 +115,25 @@ func (a *audience) await(pid int, send func()) (message []byte, p99, cpu time.Du
 	return message, delays.Percentile(99), (contract.Must(workload.CPU(pid))(a.b) - before) / listeners
 }
 
+// heldBytes returns a server's live heap and stacks. It collects twice, as what is pooled outlives one collection.
+func heldBytes(b *testing.B, client *testrig.Client, admin string) (held float64) {
+	for range 2 {
+		client.Fetch(http.MethodGet, "http://"+admin+"/debug/pprof/heap?gc=1", nil)
+	}
+	profile := client.Fetch(http.MethodGet, "http://"+admin+"/debug/pprof/heap?debug=1", nil).Body
+	sizes := regexp.MustCompile(`(?m)^# (?:HeapAlloc|Stack) = (\d+)`).FindAllSubmatch(profile, -1)
+	require.Len(b, sizes, 2)
+	for _, size := range sizes {
+		held += contract.Must(strconv.ParseFloat(string(size[1]), 64))(b)
+	}
+	return held
+}
+
 // BenchmarkBroadcast compares the delay from sending a post until 10,000 connected followers have it with that of
 // a bare WebSocket server that is sent the same bytes. It also reports the memory of an idle subscription.
 func BenchmarkBroadcast(b *testing.B) {
-	data := dataset.Fill(b, testrig.Stores(b), followingOne)
-	site := contract.Must(testrig.Install(b.TempDir()))(b).Spawn(b, append([]string{"serve", "--no-rate-limits", "--feed-push-limit=20000"}, data.Flags...)...)
+	data, admin := dataset.Fill(b, testrig.Stores(b), followingOne), unusedAddress(b)
+	site := contract.Must(testrig.Install(b.TempDir()))(b).Spawn(b, append([]string{"serve", "--no-rate-limits", "--feed-push-limit=20000", "--admin-listen", admin}, data.Flags...)...)
 	viewers, famous := data.Mix(b, len(data.Fans), 0).Viewers, site.Anonymous().Do(`{ user(handle: "user0") { id } }`).Get("user.id").Str
 	at := slices.IndexFunc(viewers, func(v workload.Viewer) bool { return v.ID == famous })
 	author := site.Anonymous().With("Authorization", "Bearer "+viewers[at].Token)
@@ -126,7 +142,11 @@ func BenchmarkBroadcast(b *testing.B) {
 	for range broadcasts {
 		photos = append(photos, author.Upload(testrig.Photo(b, 400, 300)))
 	}
-	after, empty := author.LiveCursor(), contract.Must(workload.RSS(site.PID()))(b)
+	memory := func() (held, resident float64) {
+		return heldBytes(b, site.Anonymous(), admin), float64(contract.Must(workload.RSS(site.PID()))(b))
+	}
+	after := author.LiveCursor()
+	heldEmpty, residentEmpty := memory()
 
 	followers := gather(b, site.URL+"/graphql", func(ctx context.Context, i int, socket *websocket.Conn) error {
 		if err := wsjson.Write(ctx, socket, testrig.Vars{"type": "connection_init", "payload": testrig.Vars{"Authorization": "Bearer " + viewers[i].Token}}); err != nil {
@@ -151,7 +171,9 @@ func BenchmarkBroadcast(b *testing.B) {
 		require.True(b, shown.Get("author.viewerFollows").Bool() && shown.Get("media.0.best.url").Exists(), "%s", message)
 		messages, delays, cpus = append(messages, message), append(delays, p99), append(cpus, cpu)
 	}
-	report(b, "KB/subscription", float64(contract.Must(workload.RSS(site.PID()))(b)-empty)/listeners/1e3)
+	held, resident := memory()
+	report(b, "held-KB/subscription", (held-heldEmpty)/listeners/1e3)
+	report(b, "peak-rss-KB/subscription", (resident-residentEmpty)/listeners/1e3)
 	followers.leave()
 	site.Kill()
 

@@ -1,6 +1,16 @@
 package bus
 
-import "sync"
+import (
+	"sync"
+	"time"
+)
+
+// Past so many goroutines, a crew waits before it adds one. Tasks that block together are most often
+// waiting for one load, and each would hold a stack and buffers meanwhile.
+const (
+	eagerWorkers = 32
+	hiringPause  = 200 * time.Microsecond
+)
 
 // Task is a watcher that has no goroutine while it waits, since a stack is most of what an idle stream
 // would cost. Its function runs once after any number of rings, and never twice at a time.
@@ -28,6 +38,7 @@ func (t *Task) Ring() {
 type crew struct {
 	mu          sync.Mutex
 	first, last *Task
+	workers     int
 	spare       bool
 }
 
@@ -42,9 +53,14 @@ func (c *crew) enqueue(t *Task) {
 }
 
 func (c *crew) hire() {
-	if c.first != nil && !c.spare {
-		c.spare = true
+	if c.first == nil || c.spare {
+		return
+	}
+	c.spare = true
+	if c.workers++; c.workers <= eagerWorkers {
 		go c.work()
+	} else {
+		time.AfterFunc(hiringPause, c.work)
 	}
 }
 
@@ -62,5 +78,6 @@ func (c *crew) work() {
 		}
 	}
 	c.last = nil
+	c.workers--
 	c.mu.Unlock()
 }

@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -24,13 +25,13 @@ func TestATaskMergesItsRingsAndHoldsUpNoOther(t *testing.T) {
 
 		for range 3 {
 			assert.NoError(t, signals.Signal(t.Context(), "topic"))
-			synctest.Wait()
+			time.Sleep(time.Second) // Of the bubble's clock.
 		}
 		assert.EqualValues(t, 100, stuck.Load(), "none runs twice at a time")
 		assert.EqualValues(t, 300, quick.Load())
 
 		close(letGo)
-		synctest.Wait()
+		time.Sleep(time.Second)
 		assert.EqualValues(t, 200, stuck.Load())
 	})
 }

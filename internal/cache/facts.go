@@ -22,7 +22,7 @@ type Facts[V any] struct {
 // Get returns the value of each ID, in order, with at most one Load.
 func (f Facts[V]) Get(ctx context.Context, ids []id.ID) ([]V, error) {
 	if epoch := f.Cache.epoch(ctx, f.Kind, len(ids)); epoch != "" {
-		return read[V](ctx, shelf{f.Cache, f.Kind, stamp{epoch: epoch}, f.Lifetime, f.fetch}, ids, f.Cache.OnRead)
+		return read[V](ctx, shelf{f.Cache, f.Kind, stamp{epoch: epoch}, f.Lifetime}, f.fetch, ids, f.Cache.OnRead)
 	}
 	return inOrder(ctx, ids, f.Load)
 }
@@ -43,7 +43,7 @@ func NonZero[V comparable](ctx context.Context, f Facts[V], ids []id.ID) (map[id
 	return found, nil
 }
 
-func (f Facts[V]) fetch(ctx context.Context, ids []id.ID) (map[Key]held, int, error) {
+func (f Facts[V]) fetch(ctx context.Context, _ string, ids []id.ID) (map[Key]held, int, error) {
 	loaded, err := f.Load(ctx, ids)
 	found := make(map[Key]held, len(ids))
 	for _, entity := range ids {

@@ -19,9 +19,10 @@ type shelf struct {
 	kind     id.Kind
 	stamp    stamp
 	lifetime time.Duration
-	// fetch looks further, and tells how many it found without a store.
-	fetch func(context.Context, []id.ID) (found map[Key]held, shared int, err error)
 }
+
+// fetcher looks past the local layer, and tells how many it found without a store.
+type fetcher func(ctx context.Context, epoch string, ids []id.ID) (found map[Key]held, shared int, err error)
 
 // reading is one batch on its way through a shelf.
 type reading struct {
@@ -32,19 +33,19 @@ type reading struct {
 }
 
 // read returns the value of each ID, or the zero value. Readers that miss a key together make one trip for it.
-func read[V any](ctx context.Context, s shelf, ids []id.ID, tally func(kind id.Kind, local, shared, missed int)) ([]V, error) {
+func read[V any](ctx context.Context, s shelf, fetch fetcher, ids []id.ID, tally func(kind id.Kind, local, shared, missed int)) ([]V, error) {
 	r, values := reading{shelf: s}, make([]V, len(ids))
 	for i, entity := range ids {
 		values[i], _ = r.take(i, entity).(V)
 	}
-	shared, err := r.fill(ctx)
+	shared, err := r.fill(ctx, fetch)
 	if tally != nil {
 		tally(s.kind, len(ids)-len(r.leased), shared, len(r.leased)-shared)
 	}
 	if err != nil || len(r.awaits) == 0 {
 		return values, err
 	}
-	awaited, err := r.await(ctx, ids)
+	awaited, err := r.await(ctx, fetch, ids)
 	for i, value := range awaited {
 		values[i], _ = value.(V)
 	}
@@ -77,7 +78,7 @@ func (r *reading) take(position int, entity id.ID) any {
 }
 
 // fill loads what this reader has leased. It does so before it waits for another, so no two wait for each other.
-func (r *reading) fill(ctx context.Context) (shared int, err error) {
+func (r *reading) fill(ctx context.Context, fetch fetcher) (shared int, err error) {
 	if r.lease == nil {
 		return 0, nil
 	}
@@ -89,7 +90,7 @@ func (r *reading) fill(ctx context.Context) (shared int, err error) {
 		}
 		close(trip.done)
 	}()
-	found, shared, err := r.fetch(ctx, r.leased)
+	found, shared, err := fetch(ctx, r.stamp.epoch, r.leased)
 	if err == nil {
 		trip.found = found
 	}
@@ -98,7 +99,7 @@ func (r *reading) fill(ctx context.Context) (shared int, err error) {
 
 // await returns the missing values by position. Another reader's failure may be its own, such as
 // hanging up, so this one then tries for itself.
-func (r *reading) await(ctx context.Context, ids []id.ID) (map[int]any, error) {
+func (r *reading) await(ctx context.Context, fetch fetcher, ids []id.ID) (map[int]any, error) {
 	values, failed := make(map[int]any, len(r.awaits)), map[int]id.ID{}
 	for position, trip := range r.awaits {
 		select {
@@ -113,7 +114,7 @@ func (r *reading) await(ctx context.Context, ids []id.ID) (map[int]any, error) {
 	if len(failed) == 0 {
 		return values, nil
 	}
-	found, _, err := r.fetch(ctx, id.Unique(slices.Collect(maps.Values(failed))))
+	found, _, err := fetch(ctx, r.stamp.epoch, id.Unique(slices.Collect(maps.Values(failed))))
 	for position, entity := range failed {
 		values[position] = found[Key{r.kind, entity}].value
 	}

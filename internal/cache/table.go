@@ -29,7 +29,7 @@ type Table[T any] struct {
 // the shared layer, one Load and one fill. Readers share the entities, and must not change them.
 func (t Table[T]) Peek(ctx context.Context, ids []id.ID) ([]*T, error) {
 	if epoch := t.Cache.epoch(ctx, t.Kind, len(ids)); epoch != "" {
-		return read[*T](ctx, t.shelf(epoch), ids, t.Cache.OnRead)
+		return read[*T](ctx, t.shelf(epoch), t.fetch, ids, t.Cache.OnRead)
 	}
 	return inOrder(ctx, ids, t.Load)
 }
@@ -54,7 +54,7 @@ func (t Table[T]) Get(ctx context.Context, ids []id.ID) (map[id.ID]*T, error) {
 // purge. The write stands whatever happens here, so there is no error.
 func (t Table[T]) Created(ctx context.Context, entity id.ID) {
 	if epoch := t.Cache.shared.Epoch(); epoch != "" {
-		_, _ = read[*T](ctx, t.shelf(epoch), []id.ID{entity}, nil)
+		_, _ = read[*T](ctx, t.shelf(epoch), t.fetch, []id.ID{entity}, nil)
 	}
 }
 
@@ -76,12 +76,11 @@ func (t Table[T]) Erase(ctx context.Context, entities []id.ID, write func() erro
 }
 
 func (t Table[T]) shelf(epoch string) shelf {
-	return shelf{t.Cache, t.Kind, stamp{epoch, t.Format}, t.Lifetime, func(ctx context.Context, ids []id.ID) (map[Key]held, int, error) {
-		return t.fetch(ctx, epoch+"."+strconv.Itoa(t.Format), ids)
-	}}
+	return shelf{t.Cache, t.Kind, stamp{epoch, t.Format}, t.Lifetime}
 }
 
-func (t Table[T]) fetch(ctx context.Context, stamp string, ids []id.ID) (found map[Key]held, shared int, _ error) {
+func (t Table[T]) fetch(ctx context.Context, epoch string, ids []id.ID) (found map[Key]held, shared int, _ error) {
+	stamp := epoch + "." + strconv.Itoa(t.Format)
 	keys := Keys(t.Kind, slices.DeleteFunc(slices.Clone(ids), func(entity id.ID) bool { return len(entity) > longestID })...)
 	entries, _ := t.Cache.shared.Lookup(ctx, stamp, keys) // A failure leaves them all to the store.
 	found, leases := make(map[Key]held, len(ids)), map[Key]string{}

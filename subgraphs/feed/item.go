@@ -31,7 +31,7 @@ func (v *view) itemID(post id.ID) id.ID {
 // items returns those of the posts that are in the feed, each at its latest repost up to a position,
 // or else where it was posted. They lack their tallies.
 func (s *Service) items(ctx context.Context, v *view, all map[id.ID]judged, upTo string) (map[id.ID]*Item, error) {
-	var wanted []id.ID
+	wanted := make([]id.ID, 0, len(all))
 	for postID, post := range all {
 		if post.verdict == shown && v.wants(post.Post) {
 			wanted = append(wanted, postID)
@@ -56,12 +56,11 @@ func (s *Service) items(ctx context.Context, v *view, all map[id.ID]judged, upTo
 
 // tally fills in the tallies of the items' posts.
 func (s *Service) tally(ctx context.Context, v *view, items []*Item) error {
-	posts := make(map[id.ID]judged, len(items))
-	for _, item := range items {
-		posts[item.Post.ID] = judged{Post: item.Post, verdict: shown}
+	posts := make([]*Post, len(items))
+	for i, item := range items {
+		posts[i] = item.Post
 	}
-	_, err := s.present(ctx, v.Viewer, posts, shown)
-	return err
+	return s.count(ctx, v.Viewer, posts)
 }
 
 // latestReposts leaves out the reposts of absent accounts. It looks up all the accounts only after
@@ -71,7 +70,7 @@ func (s *Service) latestReposts(ctx context.Context, posts, accounts []id.ID, up
 		return nil, nil
 	}
 	reposts, err := s.deps.Store.LatestReposts(ctx, posts, accounts, upTo)
-	if err != nil {
+	if len(reposts) == 0 || err != nil {
 		return nil, err
 	}
 	absent, err := s.deps.Absentees.Among(ctx, page.IDs(slices.Collect(maps.Values(reposts)))...)

@@ -28,17 +28,26 @@ func (s *Service) present(ctx context.Context, viewer auth.Viewer, all map[id.ID
 			posts[postID] = post.Post
 		}
 	}
-	if len(posts) == 0 {
-		return posts, nil
-	}
-	tallies, err := s.deps.Store.Tallies(ctx, viewer.UserID, slices.Collect(maps.Keys(posts)))
-	if err != nil {
+	if err := s.count(ctx, viewer, slices.Collect(maps.Values(posts))); err != nil {
 		return nil, err
 	}
-	for postID, post := range posts {
-		post.Tally = tallies[postID]
-	}
 	return posts, nil
+}
+
+// count fills in the tallies of distinct posts.
+func (s *Service) count(ctx context.Context, viewer auth.Viewer, posts []*Post) error {
+	if len(posts) == 0 {
+		return nil
+	}
+	ids := make([]id.ID, len(posts))
+	for i, post := range posts {
+		ids[i] = post.ID
+	}
+	tallies, err := s.deps.Store.Tallies(ctx, viewer.UserID, ids)
+	for _, post := range posts {
+		post.Tally = tallies[post.ID]
+	}
+	return err
 }
 
 func (s *Service) post(ctx context.Context, viewer auth.Viewer, postID id.ID) (*Post, error) {

@@ -78,7 +78,7 @@ func (s *Service) Subscribe(ctx context.Context, viewer auth.Viewer, name Name, 
 	if err != nil {
 		return nil, err
 	}
-	return live.Run(ctx, s.liveConfig(), (&feedStream{s, viewer, name, mark}).catchUp), nil
+	return live.Run(ctx, s.liveConfig(), (&feedStream{service: s, viewer: viewer, name: name, mark: mark}).catchUp), nil
 }
 
 func errNoList() error { return fault.In("listId", fault.NotFound, "there is no such list") }
@@ -89,6 +89,7 @@ type feedStream struct {
 	viewer  auth.Viewer
 	name    Name
 	mark    live.Mark
+	watched []id.ID
 }
 
 // catchUp sends everything between the stream's mark and the head of the Log.
@@ -105,7 +106,10 @@ func (f *feedStream) catchUp(ctx context.Context, stream *live.Stream[*Event]) e
 		return err
 	}
 	sources := append(v.all(), v.ownChannels()...)
-	stream.Watch(activityTopics(sources)...)
+	if !slices.Equal(sources, f.watched) {
+		f.watched = sources
+		stream.Watch(activityTopics(sources)...)
+	}
 	changes, err := f.service.pending(ctx, sources, f.mark, head)
 	if err == nil {
 		err = f.replayable(ctx, v, changes, head)
