@@ -71,6 +71,7 @@ func TestAStreamFollowsAnItemThroughItsLife(t *testing.T) {
 	t.Log("and unfollowed")
 	reader.Do(testrig.ToAccount("unfollow", author.ID))
 	assert.JSONEq(t, `["REMOVED", "`+item+`"]`, stream.Next().Get("[kind,itemId]").Raw)
+	assert.JSONEq(t, `["REMOVED", `+added.Get("itemId").Raw+`]`, stream.Next().Get("[kind,itemId]").Raw, "the stream might not have heard of the delete")
 	author.Post("by a stranger again")
 	site.Settle()
 	post = reposter.Post("by a followee")

@@ -20,6 +20,8 @@ type Log interface {
 	Read(ctx context.Context, actors []id.ID, after, upTo int64, limit int) ([]Change, error)
 	// ReadAll is Read for every actor.
 	ReadAll(ctx context.Context, after, upTo int64) ([]Change, error)
+	// Latest returns the last of an actor's changes that have not been trimmed, highest first.
+	Latest(ctx context.Context, actor id.ID, limit int) ([]Change, error)
 	// Trim drops the oldest changes, up to the first that was appended at or after the given time.
 	Trim(ctx context.Context, before time.Time) error
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"time"
 
@@ -77,6 +78,12 @@ func (s *Store) Read(ctx context.Context, actors []id.ID, after, upTo int64, lim
 // ReadAll implements feed.Log.
 func (s *Store) ReadAll(ctx context.Context, after, upTo int64) ([]feed.Change, error) {
 	return s.changesAfter(ctx, after, bson.M{"sequence": bson.M{"$gt": after, "$lte": upTo}}, options.Find().SetSort(bySequence().Keys()))
+}
+
+// Latest implements feed.Log.
+func (s *Store) Latest(ctx context.Context, actor id.ID, limit int) ([]feed.Change, error) {
+	return s.changesAfter(ctx, math.MaxInt64, bson.M{"actor": actor},
+		options.Find().SetSort(bson.M{"sequence": -1}).SetLimit(int64(limit)).SetHint(byActor().Keys()))
 }
 
 func (s *Store) changesAfter(ctx context.Context, after int64, filter bson.M, order *options.FindOptionsBuilder) ([]feed.Change, error) {

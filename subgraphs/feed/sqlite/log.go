@@ -3,6 +3,7 @@ package sqlite
 import (
 	"cmp"
 	"context"
+	"math"
 	"time"
 
 	"tidings/internal/id"
@@ -42,6 +43,11 @@ func (s *Store) Read(ctx context.Context, actors []id.ID, after, upTo int64, lim
 // ReadAll implements feed.Log.
 func (s *Store) ReadAll(ctx context.Context, after, upTo int64) ([]feed.Change, error) {
 	return s.changesAfter(ctx, after, "WHERE sequence > ? AND sequence <= ? ORDER BY sequence", after, upTo)
+}
+
+// Latest implements feed.Log.
+func (s *Store) Latest(ctx context.Context, actor id.ID, limit int) ([]feed.Change, error) {
+	return s.changesAfter(ctx, math.MaxInt64, "WHERE actor_id = ? ORDER BY sequence DESC LIMIT ?", actor, limit)
 }
 
 func (s *Store) changesAfter(ctx context.Context, after int64, which string, args ...any) ([]feed.Change, error) {
