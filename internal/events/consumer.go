@@ -22,18 +22,40 @@ type Consumer struct {
 type Handler struct {
 	eventType string
 	handle    func(context.Context, Event) error
+	wants     func(Event) bool
 }
 
 // On returns the Handler of the events whose payload is a P. An error has the event retried.
 func On[P Payload](handle func(ctx context.Context, event Event, payload P) error) Handler {
 	var zero P
-	return Handler{zero.eventType(), func(ctx context.Context, event Event) error {
+	return Handler{eventType: zero.eventType(), wants: func(Event) bool { return true }, handle: func(ctx context.Context, event Event) error {
 		payload, err := decode[P](event)
 		if err != nil {
 			return err
 		}
 		return handle(ctx, event, payload)
 	}}
+}
+
+// OnlyIf is On for a handler that has nothing to do unless a test passes. Other events are not even
+// queued for it, which saves their writes. The test may look at the event alone.
+func OnlyIf[P Payload](test func(Event, P) bool, handle func(ctx context.Context, event Event, payload P) error) Handler {
+	handler := On(func(ctx context.Context, event Event, payload P) error {
+		if !test(event, payload) {
+			return nil
+		}
+		return handle(ctx, event, payload)
+	})
+	handler.wants = func(event Event) bool {
+		payload, err := decode[P](event)
+		return err != nil || test(event, payload)
+	}
+	return handler
+}
+
+// OnChange is On for a handler that has nothing to do about an entity's first version.
+func OnChange[P Payload](handle func(ctx context.Context, event Event, payload P) error) Handler {
+	return OnlyIf(func(event Event, _ P) bool { return event.Version != 1 }, handle)
 }
 
 // Handle runs the consumer's handler for the event.
@@ -54,9 +76,10 @@ func (c Consumer) Handle(ctx context.Context, event Event) (err error) {
 func (c Consumer) Then(step func(context.Context, Event) error) Consumer {
 	handlers := make([]Handler, len(c.Handlers))
 	for i, first := range c.Handlers {
-		handlers[i] = Handler{first.eventType, func(ctx context.Context, event Event) error {
+		handlers[i] = first
+		handlers[i].handle = func(ctx context.Context, event Event) error {
 			return errors.Join(first.handle(ctx, event), step(ctx, event))
-		}}
+		}
 	}
 	c.Handlers = handlers
 	return c
@@ -69,6 +92,7 @@ func (c Consumer) After(others ...Handler) Consumer {
 	for _, first := range others {
 		for i, own := range c.Handlers {
 			if own.eventType == first.eventType {
+				c.Handlers[i].wants = func(event Event) bool { return first.wants(event) || own.wants(event) }
 				c.Handlers[i].handle = func(ctx context.Context, event Event) error {
 					if err := first.handle(ctx, event); err != nil {
 						return err
@@ -79,6 +103,11 @@ func (c Consumer) After(others ...Handler) Consumer {
 		}
 	}
 	return c
+}
+
+func (c Consumer) wants(event Event) bool {
+	handler, ok := c.handler(event)
+	return ok && !c.Draining && handler.wants(event)
 }
 
 func (c Consumer) handler(event Event) (Handler, bool) {

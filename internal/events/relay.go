@@ -37,18 +37,21 @@ func relay(ctx context.Context, outbox Outbox, queue Queue, consumers []Consumer
 	if err != nil || len(unsent) == 0 {
 		return 0, err
 	}
-	var messages []Message
-	for _, event := range unsent {
+	if err := queue.Send(ctx, address(unsent, consumers)); err != nil {
+		return 0, err
+	}
+	return len(unsent), outbox.MarkSent(ctx, id.Each(unsent, func(e Event) id.ID { return e.ID }))
+}
+
+func address(events []Event, consumers []Consumer) (messages []Message) {
+	for _, event := range events {
 		for _, consumer := range consumers {
-			if _, wanted := consumer.handler(event); wanted && !consumer.Draining {
+			if consumer.wants(event) {
 				messages = append(messages, Message{Consumer: consumer.Name, Event: event})
 			}
 		}
 	}
-	if err := queue.Send(ctx, messages); err != nil {
-		return 0, err
-	}
-	return len(unsent), outbox.MarkSent(ctx, id.Each(unsent, func(e Event) id.ID { return e.ID }))
+	return messages
 }
 
 func backOff(ctx context.Context, log *slog.Logger, message string, err error) {

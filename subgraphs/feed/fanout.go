@@ -25,7 +25,7 @@ func (s *Service) Consumers() []events.Consumer {
 			events.On(s.onPost), events.On(s.onModerated), events.On(s.onRepost), events.On(s.onMedia),
 		}},
 		{Name: Streams, Concurrency: 16, Handlers: []events.Handler{
-			events.On(s.onFollow), events.On(s.onBlock), events.On(s.onInterests), events.On(s.onAccount),
+			events.On(s.onFollow), events.On(s.onBlock), events.On(s.onInterests), events.OnChange(s.onAccount),
 		}},
 		// Chunks have a queue of their own, so that a large author never delays a small one.
 		{Name: "feed.chunks", Concurrency: 4, Handlers: []events.Handler{events.On(s.onChunk)}},
@@ -75,10 +75,7 @@ func (s *Service) onMedia(ctx context.Context, event events.Event, media events.
 }
 
 // onAccount takes a suspended account's latest posts and reposts off open streams.
-func (s *Service) onAccount(ctx context.Context, changed events.Event, account events.UserChanged) error {
-	if changed.Version == 1 {
-		return nil // A new account has posted nothing.
-	}
+func (s *Service) onAccount(ctx context.Context, _ events.Event, account events.UserChanged) error {
 	if absent, err := s.deps.Absentees.Among(ctx, account.UserID); len(absent) == 0 {
 		return err
 	}

@@ -21,7 +21,7 @@ func (s *Service) Consumers() []events.Consumer {
 		Handlers: []events.Handler{
 			events.On(s.followChanged),
 			events.On(s.requestChanged),
-			events.On(s.postChanged),
+			events.OnlyIf(concernsOthers, s.postChanged),
 			events.On(func(ctx context.Context, event events.Event, like events.LikeChanged) error {
 				return s.reactionChanged(ctx, event, Like, events.Reaction(like))
 			}),
@@ -65,6 +65,11 @@ func (s *Service) reactionChanged(ctx context.Context, event events.Event, kind 
 		RecipientID:    reaction.AuthorID, ActorID: reaction.UserID,
 		Kind: kind, PostID: reaction.PostID, Active: reaction.Active, Version: event.Version,
 	})
+}
+
+// concernsOthers is false for most posts: those that are new, and answer, quote and mention nobody.
+func concernsOthers(_ events.Event, post events.PostChanged) bool {
+	return post.Deleted || post.Edited || post.ReplyToAuthorID != "" || post.QuoteAuthorID != "" || len(post.MentionIDs) > 0
 }
 
 func (s *Service) postChanged(ctx context.Context, event events.Event, post events.PostChanged) error {

@@ -25,7 +25,7 @@ func (s *Service) reviewer() events.Consumer {
 		events.On(func(ctx context.Context, _ events.Event, post events.PostModerated) error {
 			return s.reviewPost(ctx, post.PostID, post.AuthorID)
 		}),
-		events.On(func(ctx context.Context, _ events.Event, user events.UserChanged) error {
+		events.OnChange(func(ctx context.Context, _ events.Event, user events.UserChanged) error {
 			return s.ReviewAccount(ctx, user.UserID)
 		}),
 		events.On(s.interestsChanged),

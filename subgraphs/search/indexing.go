@@ -17,24 +17,24 @@ const reindexBatch = 200
 // queue of their own, so that a flood of them holds up no post.
 func (s *Service) Consumers() []events.Consumer {
 	return []events.Consumer{{
-		Name: "search.index", Concurrency: 16,
+		Name: "search.index", Concurrency: 128,
 		Handlers: []events.Handler{
 			events.On(func(ctx context.Context, _ events.Event, change events.PostChanged) error {
-				return s.indexPosts(ctx, []id.ID{change.PostID})
+				return s.posts.Add(ctx, change.PostID)
 			}),
 			events.On(func(ctx context.Context, _ events.Event, change events.PostModerated) error {
-				return s.indexPosts(ctx, []id.ID{change.PostID})
+				return s.posts.Add(ctx, change.PostID)
 			}),
 			events.On(s.indexHolder),
 			events.On(func(ctx context.Context, event events.Event, change events.UserChanged) error {
-				if err := s.indexProfiles(ctx, []id.ID{change.UserID}); err != nil || event.Version == 1 {
+				if err := s.profiles.Add(ctx, change.UserID); err != nil || event.Version == 1 {
 					return err
 				}
 				return s.recountAccount(ctx, change.UserID)
 			}),
 		},
 	}, {
-		Name: "search.trends", Concurrency: 16,
+		Name: "search.trends", Concurrency: 128,
 		Handlers: []events.Handler{
 			events.On(func(ctx context.Context, event events.Event, change events.LikeChanged) error {
 				return s.countReaction(ctx, event, events.Reaction(change))
@@ -74,7 +74,7 @@ func walk(ctx context.Context, scan func(context.Context, id.ID, int) ([]id.ID, 
 
 // indexPosts takes posts of every visibility: who may see one is decided when it is found.
 func (s *Service) indexPosts(ctx context.Context, ids []id.ID) error {
-	posts, err := s.deps.Posts.Read(ctx, ids)
+	posts, err := s.deps.Posts.Read(ctx, id.Unique(ids))
 	if err != nil {
 		return err
 	}
@@ -125,7 +125,7 @@ func (s *Service) indexHolder(ctx context.Context, _ events.Event, change events
 }
 
 func (s *Service) indexProfiles(ctx context.Context, ids []id.ID) error {
-	profiles, err := s.deps.Profiles.Read(ctx, ids)
+	profiles, err := s.deps.Profiles.Read(ctx, id.Unique(ids))
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tidings/internal/auth"
+	"tidings/internal/batch"
 	"tidings/internal/id"
 	"tidings/internal/relation"
 	"tidings/internal/vault"
@@ -102,10 +103,18 @@ type Deps struct {
 type Service struct {
 	deps   Deps
 	charts sync.Map // A *chart for each prefix.
+
+	// Events that are handled at once share their reads, and their write to the index.
+	posts, profiles *batch.Writer[id.ID]
+	reactions       *batch.Writer[Use]
 }
 
 // New returns a Service.
-func New(deps Deps) *Service { return &Service{deps: deps} }
+func New(deps Deps) *Service {
+	s := &Service{deps: deps}
+	s.posts, s.profiles, s.reactions = batch.New(s.indexPosts), batch.New(s.indexProfiles), batch.New(s.countLatest)
+	return s
+}
 
 func (s *Service) interests(ctx context.Context, viewer auth.Viewer) (relation.Interests, error) {
 	if !viewer.SignedIn() {

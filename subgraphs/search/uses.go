@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -58,7 +59,13 @@ func (s *Service) countReaction(ctx context.Context, event events.Event, r event
 	if r.Active {
 		use.Subjects = []string{string(r.PostID)}
 	}
-	return s.count(ctx, []Use{use})
+	return s.reactions.Add(ctx, use)
+}
+
+// countLatest is count for uses among which a key may have several versions.
+func (s *Service) countLatest(ctx context.Context, uses []Use) error {
+	slices.SortFunc(uses, func(a, b Use) int { return cmp.Or(strings.Compare(a.Key, b.Key), cmp.Compare(b.Version, a.Version)) })
+	return s.count(ctx, slices.CompactFunc(uses, func(a, b Use) bool { return a.Key == b.Key }))
 }
 
 // count records uses, as nothing unless anyone may see both their posts and their actors' acts.

@@ -52,10 +52,7 @@ func (s *Service) SentRequests(ctx context.Context, viewer auth.Viewer, request 
 // public and asking commits last has its event handled after both.
 func (s *Service) requestConsumer() events.Consumer {
 	return events.Consumer{Name: "social.requests", Concurrency: 8, Handlers: []events.Handler{
-		events.On(func(ctx context.Context, event events.Event, user events.UserChanged) error {
-			if event.Version == 1 {
-				return nil // Nobody has asked to follow a new account.
-			}
+		events.OnChange(func(ctx context.Context, _ events.Event, user events.UserChanged) error {
 			return s.acceptIfPublic(ctx, user.UserID)
 		}),
 		events.On(func(ctx context.Context, _ events.Event, request events.FollowRequestChanged) error {

@@ -36,7 +36,7 @@ func (o *Outbox) Record(tx *sqlitedb.Tx, event events.Event) error {
 // Unsent implements events.Outbox.
 func (o *Outbox) Unsent(ctx context.Context, limit int) ([]events.Event, error) {
 	return sqlitedb.All(ctx, o.db, func(e *events.Event) []any { return []any{sqlitedb.JSON(e)} },
-		"SELECT event FROM outbox ORDER BY id LIMIT ?", limit)
+		"SELECT event FROM outbox ORDER BY id LIMIT +?", limit)
 }
 
 // MarkSent implements events.Outbox.

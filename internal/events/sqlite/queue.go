@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"tidings/internal/bus"
@@ -55,7 +56,8 @@ func (q *Queue) announce(ctx context.Context, messages []events.Message) error {
 	for i, m := range messages {
 		consumers[i] = m.Consumer
 	}
-	return q.arrived.Signal(ctx, consumers...)
+	slices.Sort(consumers)
+	return q.arrived.Signal(ctx, slices.Compact(consumers)...)
 }
 
 // Receive implements events.Queue.
@@ -89,11 +91,12 @@ func (q *Queue) Receive(ctx context.Context, consumer string, limit int) ([]even
 
 func (q *Queue) claim(ctx context.Context, consumer string, limit int) ([]events.Delivery, error) {
 	var rows []delivery
+	// SQLite plans for the value of a bare parameter in LIMIT, and so prepares again whenever that is bound.
 	err := q.db.Write(ctx, func(tx *sqlitedb.Tx) (err error) {
 		now := q.now()
 		rows, err = sqlitedb.All(ctx, tx, func(d *delivery) []any { return []any{&d.row, sqlitedb.JSON(&d.event), &d.attempt} }, `
 			UPDATE messages SET claimed = TRUE, attempts = attempts + 1, due_at = ?
-			WHERE id IN (SELECT id FROM messages WHERE consumer = ? AND due_at <= ? ORDER BY due_at, id LIMIT ?)
+			WHERE id IN (SELECT id FROM messages WHERE consumer = ? AND due_at <= ? ORDER BY due_at, id LIMIT +?)
 			RETURNING id, event, attempts`,
 			sqlitedb.Time(new(now.Add(claimTime))), consumer, sqlitedb.Time(&now), limit)
 		return err

@@ -56,10 +56,7 @@ func (s store) Users(ctx context.Context, ids []id.ID) (map[id.ID]*users.User, e
 // Purges returns the handlers that purge edited profiles, in case their writer has not.
 func Purges(c *cache.Cache) []events.Handler {
 	return []events.Handler{
-		events.On(func(ctx context.Context, event events.Event, user events.UserChanged) error {
-			if event.Version == 1 {
-				return nil // A new account has no older copy.
-			}
+		events.OnChange(func(ctx context.Context, _ events.Event, user events.UserChanged) error {
 			return c.Purge(ctx, id.User, user.UserID)
 		}),
 	}
