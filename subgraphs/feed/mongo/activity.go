@@ -75,5 +75,5 @@ func (s *Store) SetActivity(ctx context.Context, places []feed.Place, present bo
 	if !present {
 		return s.eraseEntries(ctx, entries)
 	}
-	return s.lists.Update(ctx, updates...)
+	return s.lists.UpdateAll(ctx, updates)
 }

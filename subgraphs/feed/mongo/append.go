@@ -24,7 +24,7 @@ func (s *Store) Append(ctx context.Context, at time.Time, changes []feed.Change)
 	for i, c := range changes {
 		stored[i] = change{Change: numbered(c), AppendedAt: at}
 	}
-	return s.batches.add(ctx, stored)
+	return s.batches.Add(ctx, stored...)
 }
 
 // appendBatch queues changes in the head document, which numbers them, and then publishes all that is

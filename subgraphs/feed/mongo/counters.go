@@ -3,6 +3,7 @@ package mongo
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"sync"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
@@ -35,10 +36,10 @@ type row struct {
 
 type counts map[list]int
 
-func newCounters(db *mongodb.DB) counters {
+func newCounters(db *mongodb.DB, lists mongodb.Collection[entry]) counters {
 	return counters{
-		db: db, rows: mongodb.Declare[row](db, "tallies", mongodb.Index{"post"}), folding: new(sync.Mutex),
-		pinners: mongodb.Declare[pinner](db, "pinners"), holders: mongodb.Declare[holder](db, listsName),
+		db: db, rows: mongodb.Declare[row](db, "tallies", mongodb.Index{"post"}).ShardedBy("post"), folding: new(sync.Mutex),
+		pinners: mongodb.Declare[pinner](db, "pinners"), holders: mongodb.As[holder](lists),
 	}
 }
 
@@ -69,14 +70,8 @@ func (s *Store) enlist(ctx context.Context, p post) error {
 
 // unlist removes those of the entries that exist, and takes them out of counts. It needs a transaction.
 func (s *Store) unlist(ctx context.Context, entries ...entry) error {
-	var all, counted []string
-	for _, e := range entries {
-		if all = append(all, e.Key); e.List.counted() {
-			counted = append(counted, e.Key)
-		}
-	}
-	if len(counted) > 0 {
-		active, err := s.lists.Find(ctx, bson.M{"_id": mongodb.In(counted), "active": true})
+	if counted := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return !e.List.counted() }); len(counted) > 0 {
+		active, err := s.active(ctx, counted)
 		if err != nil {
 			return err
 		}
@@ -84,7 +79,7 @@ func (s *Store) unlist(ctx context.Context, entries ...entry) error {
 			return err
 		}
 	}
-	return s.lists.Delete(ctx, bson.M{"_id": mongodb.In(all)})
+	return s.lists.Delete(ctx, filterOf(entries))
 }
 
 // eraseEntries is unlist in a transaction of its own.

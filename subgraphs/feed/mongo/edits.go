@@ -31,14 +31,15 @@ func versionKey(post id.ID, number int) string { return fmt.Sprintf("%s/%04d", p
 // EditPost implements feed.EditStore. Racing edits conflict on the post, and the loser starts again.
 func (s *Store) EditPost(ctx context.Context, postID id.ID, key string, revise feed.Revise) error {
 	return s.Commit(ctx, func(ctx context.Context) ([]events.Event, error) {
+		stored, found, err := s.posts.One(ctx, bson.M{"_id": postID, "deleted": false})
+		if !found {
+			return nil, err
+		}
+		// After the post: each shard is seen as it was when first asked, and this must miss no edit that the post has.
 		if key != "" {
 			if _, repeated, err := s.versions.One(ctx, bson.M{"post": postID, "key": key}); repeated || err != nil {
 				return nil, err
 			}
-		}
-		stored, found, err := s.posts.One(ctx, bson.M{"_id": postID, "deleted": false})
-		if !found {
-			return nil, err
 		}
 		before := stored.loaded()
 		after, event, err := revise(before)

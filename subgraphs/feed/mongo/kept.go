@@ -58,10 +58,10 @@ func (s *Store) Kept(ctx context.Context, kind feed.ReactionKind, queries []page
 
 // Giving implements feed.Store.
 func (s *Store) Giving(ctx context.Context, reactions []feed.Reaction) (map[id.ID]bool, error) {
-	keys := make([]string, len(reactions))
+	asked := make([]entry, len(reactions))
 	for i, r := range reactions {
-		keys[i] = reactionEntry(r).Key
+		asked[i] = reactionEntry(r)
 	}
-	entries, err := s.lists.Find(ctx, bson.M{"_id": mongodb.In(keys), "active": true})
+	entries, err := s.active(ctx, asked)
 	return id.Set(id.Each(entries, func(e entry) id.ID { return e.Owner })), err
 }

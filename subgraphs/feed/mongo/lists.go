@@ -4,8 +4,10 @@ import (
 	"context"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
 
 	"tidings/internal/id"
+	"tidings/internal/mongodb"
 	"tidings/internal/page"
 	"tidings/subgraphs/feed"
 )
@@ -44,6 +46,22 @@ func newEntry(owner id.ID, l list, position string, member id.ID) entry {
 }
 
 func (e entry) filter() bson.M { return bson.M{"_id": e.Key, "owner": e.Owner} }
+
+// filterOf is filter for several entries.
+func filterOf(entries []entry) bson.M {
+	keys := make([]string, len(entries))
+	for i, e := range entries {
+		keys[i] = e.Key
+	}
+	return bson.M{"_id": mongodb.In(keys), "owner": mongodb.In(id.Each(entries, func(e entry) id.ID { return e.Owner }))}
+}
+
+// active returns the stored form of those of the entries that are active.
+func (s *Store) active(ctx context.Context, entries []entry) ([]entry, error) {
+	filter := filterOf(entries)
+	filter["active"] = true
+	return s.lists.Find(ctx, filter, options.Find().SetHint(mongodb.Index{"_id"}.Keys()))
+}
 
 func pageEntries(entries []entry) []page.Entry {
 	listed := make([]page.Entry, len(entries))

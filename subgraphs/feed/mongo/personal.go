@@ -51,7 +51,7 @@ func (s *Store) Detach(ctx context.Context, account id.ID, ids []id.ID) error {
 	if err := s.eraseEntries(ctx, answers); err != nil {
 		return err
 	}
-	return s.posts.Update(ctx, updates...)
+	return s.posts.UpdateAll(ctx, updates)
 }
 
 // ErasePosts implements feed.PersonalStore.

@@ -110,9 +110,9 @@ func (s *Store) RecordServed(ctx context.Context, reader id.ID, at time.Time, pi
 	updates := make([]mongodb.Update, len(picks))
 	for i, p := range picks {
 		served := serving{Key: string(reader) + "/" + string(p.PostID), Reader: reader, Post: p.PostID, Author: p.AuthorID, At: at}
-		updates[i] = mongodb.Update{Filter: bson.M{"_id": served.Key}, Change: bson.M{"$setOnInsert": served}, Upsert: true}
+		updates[i] = mongodb.Update{Filter: bson.M{"_id": served.Key, "reader": reader}, Change: bson.M{"$setOnInsert": served}, Upsert: true}
 	}
-	return s.served.Update(ctx, updates...)
+	return s.served.UpdateAll(ctx, updates)
 }
 
 // Served implements feed.RankingStore.
@@ -157,7 +157,7 @@ func (s *Store) unpick(ctx context.Context, field string, account id.ID) error {
 		for i, key := range keys {
 			updates[i] = mongodb.Update{Filter: bson.M{"_id": key}, Change: bson.M{"$pull": bson.M{"picks": bson.M{field: account}}}}
 		}
-		return s.rankings.Update(ctx, updates...)
+		return s.rankings.UpdateAll(ctx, updates)
 	})
 }
 

@@ -39,10 +39,10 @@ func (s *Store) fold(ctx context.Context, posts []id.ID) {
 			folded = append(folded, sum.deltas...)
 			updates = append(updates, mongodb.Update{Filter: totalOf(post), Change: bson.M{"$inc": by}})
 		}
-		if err := s.counters.rows.Update(ctx, updates...); err != nil {
+		if err := s.counters.rows.UpdateAll(ctx, updates); err != nil {
 			return err
 		}
-		return s.counters.rows.Delete(ctx, bson.M{"_id": mongodb.In(folded)})
+		return s.counters.rows.Delete(ctx, bson.M{"_id": mongodb.In(folded), "post": mongodb.In(posts)})
 	})
 }
 
@@ -57,7 +57,7 @@ func (s *Store) Recount(ctx context.Context, posts []id.ID) (int, error) {
 // recount counts the posts' lists, and makes their rows agree. Its transaction sees a write's entry
 // and delta together or not at all, so writers need not stop. A post without a total was not wrong.
 func (s *Store) recount(ctx context.Context, posts []id.ID) (counted map[id.ID]counts, mended int, err error) {
-	err = s.counters.db.Transact(ctx, func(ctx context.Context) error {
+	err = s.counters.db.TransactOnSnapshot(ctx, func(ctx context.Context) error {
 		existing, err := s.posts.IDs(ctx, bson.M{"_id": mongodb.In(posts)}, len(posts))
 		if err != nil {
 			return err
@@ -82,7 +82,7 @@ func (s *Store) recount(ctx context.Context, posts []id.ID) (counted map[id.ID]c
 			stale = append(stale, post)
 			totals = append(totals, mongodb.Update{Filter: totalOf(post), Change: bson.M{"$set": bson.M{"counts": counted[post]}}, Upsert: true})
 		}
-		if err := s.counters.rows.Update(ctx, totals...); len(stale) == 0 || err != nil {
+		if err := s.counters.rows.UpdateAll(ctx, totals); len(stale) == 0 || err != nil {
 			return err
 		}
 		return s.counters.rows.Delete(ctx, bson.M{"post": mongodb.In(stale), "_id": bson.M{"$nin": stale}})

@@ -73,7 +73,7 @@ func (s *Store) sums(ctx context.Context, viewer id.ID, posts []id.ID, fields bs
 		rows, err = mongodb.Aggregate[row](ctx, s.counters.rows,
 			bson.M{"$match": bson.M{"post": mongodb.In(posts)}}, bson.M{"$project": fields},
 			bson.M{"$unionWith": bson.M{"coll": listsName, "pipeline": []bson.M{
-				{"$match": bson.M{"_id": mongodb.In(keys), "active": true}},
+				{"$match": bson.M{"_id": mongodb.In(keys), "owner": mongodb.In(posts), "active": true}},
 				{"$project": bson.M{"_id": 0, "post": "$owner", "own": bson.M{"$ifNull": bson.A{"$emoji", bson.A{"$list"}}}}},
 			}}})
 		return err

@@ -92,5 +92,5 @@ func (s *Store) unlink(ctx context.Context, going []post) error {
 		}
 		updates[i] = mongodb.Update{Filter: bson.M{"_id": reply.ID}, Change: bson.M{"$set": bson.M{"replyTo": reference{PostID: parent, Erased: true}}}}
 	}
-	return s.posts.Update(ctx, updates...)
+	return s.posts.UpdateAll(ctx, updates)
 }
