@@ -22,7 +22,7 @@ SURFACES := $(shell cd internal/e2e && sed -n 's/^func \(Test[A-Za-z0-9]*\).*/\1
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 
-.PHONY: run build dist check-deploy test test-race lint generate check-generated check-schema release-schema fuzz ffmpeg bench peers node-tools stack-up stack-down run-cluster test-cluster test-cluster-faults test-cluster-quick test-cluster-input test-storm test-cluster-chaos chaos
+.PHONY: run build dist check-deploy test test-race lint generate check-generated check-schema release-schema fuzz ffmpeg bench peers node-tools stack-up stack-down run-cluster test-cluster test-cluster-faults test-cluster-quick test-cluster-input test-shards test-storm test-cluster-chaos chaos
 
 run: build ## Serve a demo community on embedded stores.
 	@$(MAKE) --no-print-directory ffmpeg || echo "Carrying on without it: video, HEIC and AVIF need an FFmpeg on the PATH."
@@ -62,6 +62,10 @@ test-cluster-faults: ## Of test-cluster, run only the scenarios that kill a proc
 test-cluster-quick: ## Run test-cluster without those, and without the scenarios in which the stores play no part.
 	$(MAKE) test-cluster TESTFLAGS="-skip '$(FAULTS)|$(SURFACES)'"
 
+test-shards: ## Run test-cluster with MongoDB sharded over two shards of its own. deploy/local/shards down stops them.
+	deploy/local/shards up
+	TIDINGS_TEST_SHARDS=1 $(MAKE) test-cluster
+
 test-cluster-input: stack-up ## Run the real-input scenario across two gateways. It takes about ten minutes.
 	@test -d "$$TIDINGS_TESTDATA" || (echo "Set TIDINGS_TESTDATA to the folder of samples: see docs/architecture.md." && false)
 	TIDINGS_TEST_CLUSTER=1 go test $(TAGS) -timeout 30m -count=1 -v -run RealInput ./internal/e2e ./subgraphs/search
@@ -78,7 +82,7 @@ chaos: ## Run the faults of docs/faults.md on servers of their own. ONLY='kill-*
 lint: $(LINTER) node-tools ## Lint and type-check the Go, the scripts and the JavaScript. Needs ShellCheck.
 	go vet $(TAGS) ./...
 	$(LINTER) run
-	shellcheck -x .ci/run deploy/check deploy/dist deploy/compose/front.sh $(addprefix deploy/local/,stack cluster processes.sh servers/*.sh)
+	shellcheck -x .ci/run deploy/check deploy/dist deploy/compose/front.sh $(addprefix deploy/local/,stack cluster shards processes.sh servers/*.sh)
 	tools/node_modules/.bin/eslint --config tools/eslint.config.js tools examples web bench/peers
 	cd tools && npx tsc && npx tsc --project ../web
 

@@ -31,7 +31,7 @@ func (c importCommand) Run(ctx context.Context) error {
 }
 
 type jobCommand struct {
-	Name          string `arg:"" enum:"recommend,recount,timelines,reindex,reencrypt" help:"The job. recommend ranks people to follow for every account; recount repairs the stored counts; timelines repairs and rebuilds the home feeds; reindex rebuilds the search index; reencrypt puts stored secrets under the newest key."`
+	Name          string `arg:"" enum:"recommend,recount,timelines,reindex,reencrypt,shard" help:"The job. recommend ranks people to follow for every account; recount repairs the stored counts; timelines repairs and rebuilds the home feeds; reindex rebuilds the search index; reencrypt puts stored secrets under the newest key; shard shards the MongoDB collections that already hold data."`
 	config.Config `embed:""`
 }
 

@@ -46,6 +46,7 @@ func (s *stores) connectMongo(cfg config.Config, options Options) error {
 		return err
 	}
 	s.track("mongo", db)
+	s.mongo = db
 	if cfg.Stores.Users == config.MongoBackend {
 		store := usermongo.New(db)
 		s.users, s.sessions, s.partners, s.usage = store, store, store, store

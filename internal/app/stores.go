@@ -10,6 +10,7 @@ import (
 	"tidings/internal/cache"
 	"tidings/internal/config"
 	"tidings/internal/events"
+	"tidings/internal/mongodb"
 	"tidings/internal/quota"
 	"tidings/internal/sqlitedb"
 	"tidings/subgraphs/feed"
@@ -51,6 +52,7 @@ type stores struct {
 	bus           bus.Bus
 
 	files    []*sqlitedb.DB
+	mongo    *mongodb.DB // Nil unless a store is there.
 	bare     bareStores
 	outboxes map[string]events.Outbox               // By the name of their store.
 	checks   map[string]func(context.Context) error // For /readyz, by the dependency's name.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"tidings/internal/cache"
@@ -98,6 +99,8 @@ func (a *App) Run(ctx context.Context, task control.Task, report control.Reporte
 		return a.recount(ctx, report)
 	case task.Job == "timelines":
 		return a.rebuildTimelines(ctx, report)
+	case task.Job == "shard":
+		return a.shard(ctx, report)
 	case task.Job == "reindex":
 		return "Rebuilt the search index.", a.services.search.Reindex(ctx, report.Stage("posts and accounts", 0))
 	default:
@@ -132,6 +135,17 @@ func (a *App) recount(ctx context.Context, report control.Reporter) (string, err
 	}
 	accounts, err := a.services.social.Recount(ctx, report.Stage("accounts", 0))
 	return fmt.Sprintf("Mended %d counts of posts, and the counts of %d accounts.", posts, accounts), err
+}
+
+func (a *App) shard(ctx context.Context, report control.Reporter) (string, error) {
+	if a.stores.mongo == nil {
+		return "", errors.New("only MongoDB is sharded, and none of this site's stores is there")
+	}
+	sharded, err := a.stores.mongo.Shard(ctx, report.Stage("collections", 0))
+	if len(sharded) == 0 {
+		return "Every collection that has a shard key is sharded.", err
+	}
+	return fmt.Sprintf("Sharded %s. MongoDB's balancer now spreads their documents.", strings.Join(sharded, ", ")), err
 }
 
 // importGraph can be run again after an interruption: it skips what exists.

@@ -21,8 +21,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.mongodb.org/mongo-driver/v2/bson"
-	"go.mongodb.org/mongo-driver/v2/mongo"
-	mongooptions "go.mongodb.org/mongo-driver/v2/mongo/options"
 
 	"tidings/internal/app"
 	"tidings/internal/backup"
@@ -30,6 +28,7 @@ import (
 	"tidings/internal/config"
 	"tidings/internal/contract"
 	"tidings/internal/control"
+	"tidings/internal/mongodb/mongotest"
 	"tidings/internal/stacktest"
 	"tidings/internal/testrig"
 )
@@ -145,9 +144,7 @@ func TestEveryStoreGivesBackTheSampleAndAccountsForAllItsTables(t *testing.T) {
 }
 
 func mongoCollections(t *testing.T, cfg config.Config) []string {
-	client := contract.Must(mongo.Connect(mongooptions.Client().ApplyURI(cfg.Mongo.URI)))(t)
-	defer func() { assert.NoError(t, client.Disconnect(t.Context())) }()
-	return contract.Must(client.Database(cfg.Site).ListCollectionNames(t.Context(), bson.M{"name": bson.M{"$ne": "schema"}}))(t)
+	return contract.Must(mongotest.Database(t, cfg).ListCollectionNames(t.Context(), bson.M{"name": bson.M{"$ne": "schema"}}))(t)
 }
 
 // graphLabels reads the store's Cypher, since the server lists only the labels in use, and those of every site.

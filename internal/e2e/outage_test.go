@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"tidings/internal/mongodb/mongotest"
 	"tidings/internal/stacktest"
 	"tidings/internal/testrig"
 )
@@ -126,7 +127,11 @@ func TestWithoutS3OnlyFilesFail(t *testing.T) {
 }
 
 func TestWithoutMongoDBWritesAreRefusedAndStreamsWait(t *testing.T) {
-	o := startOutage(t, "127.0.0.1:27117", "--mongo-uri=mongodb://ADDRESS/?directConnection=true")
+	server := "127.0.0.1:27117"
+	if mongotest.Sharded() {
+		server = mongotest.RouterAddress
+	}
+	o := startOutage(t, server, "--mongo-uri=mongodb://ADDRESS/?directConnection=true")
 	stream := o.follower.Listen(o.follower.LiveCursor(), "item { post { id } }")
 	o.valve.Shut()
 	awaitDown(t, o.Endpoint, "mongo")

@@ -8,11 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.mongodb.org/mongo-driver/v2/bson"
-	"go.mongodb.org/mongo-driver/v2/mongo"
-	"go.mongodb.org/mongo-driver/v2/mongo/options"
 
 	"tidings/internal/config"
 	"tidings/internal/contract"
+	"tidings/internal/mongodb/mongotest"
 	"tidings/internal/sqlitedb"
 	"tidings/internal/stacktest"
 	"tidings/internal/testrig"
@@ -32,9 +31,7 @@ func damageCounts(t *testing.T, site *testrig.Site, post, account string) {
 		run("social.db", "UPDATE accounts SET followers = 9 WHERE id = ?", account)
 		return
 	}
-	client := contract.Must(mongo.Connect(options.Client().ApplyURI(cfg.Mongo.URI)))(t)
-	defer func() { assert.NoError(t, client.Disconnect(ctx)) }()
-	contract.Must(client.Database(cfg.Site).Collection("tallies").UpdateByID(ctx, post,
+	contract.Must(mongotest.Database(t, cfg).Collection("tallies").UpdateByID(ctx, post,
 		bson.M{"$inc": bson.M{"counts.like": -5, "counts.publicReplies": -5, "counts.emoji:👍": -5, "counts.repost": 3}}))(t)
 	driver := contract.Must(neo4j.NewDriverWithContext(cfg.Neo4j.URIs[0], neo4j.BasicAuth(cfg.Neo4j.Username, cfg.Neo4j.Password, "")))(t)
 	defer driver.Close(ctx)

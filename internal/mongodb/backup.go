@@ -67,11 +67,6 @@ func (c Collection[D]) Put(ctx context.Context, documents []D) error {
 	return inChunks(documents, func(some []D) error { return c.put(ctx, some) })
 }
 
-// UpdateAll is Update for any number of updates.
-func (c Collection[D]) UpdateAll(ctx context.Context, updates []Update) error {
-	return inChunks(updates, func(some []Update) error { return c.Update(ctx, some...) })
-}
-
 func inChunks[T any](all []T, write func([]T) error) error {
 	for some := range slices.Chunk(all, loadChunk) {
 		if err := write(some); err != nil {

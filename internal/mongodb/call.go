@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"go.mongodb.org/mongo-driver/v2/mongo"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
+	"go.mongodb.org/mongo-driver/v2/mongo/readconcern"
 	"go.mongodb.org/mongo-driver/v2/x/mongo/driver"
 	"go.mongodb.org/mongo-driver/v2/x/mongo/driver/topology"
 
@@ -31,6 +33,16 @@ func (db *DB) call(ctx context.Context, commands func(context.Context) error) er
 // Transact commits all that work does with the context it is given, or none of it. After a conflict
 // work runs again, so it must start afresh and return every error that it meets.
 func (db *DB) Transact(ctx context.Context, work func(context.Context) error) error {
+	return db.transact(ctx, work, options.Transaction())
+}
+
+// TransactOnSnapshot is Transact for work that compares documents, and so must see every shard at one
+// moment. That is the latest that its router has heard of, so it may miss what another has just committed.
+func (db *DB) TransactOnSnapshot(ctx context.Context, work func(context.Context) error) error {
+	return db.transact(ctx, work, options.Transaction().SetReadConcern(readconcern.Snapshot()))
+}
+
+func (db *DB) transact(ctx context.Context, work func(context.Context) error, opts *options.TransactionOptionsBuilder) error {
 	return db.call(ctx, func(ctx context.Context) error {
 		session, err := db.database.Client().StartSession()
 		if err != nil {
@@ -47,7 +59,7 @@ func (db *DB) Transact(ctx context.Context, work func(context.Context) error) er
 				return nil, absent
 			}
 			return nil, err
-		})
+		}, opts)
 		return err
 	})
 }

@@ -43,13 +43,13 @@ func (c Collection[D]) Count(ctx context.Context, filter bson.M) (count int64, e
 	return count, err
 }
 
-// Insert adds the documents, if there are any.
+// Insert adds the documents, if there are any, in any order.
 func (c Collection[D]) Insert(ctx context.Context, documents ...D) error {
 	if len(documents) == 0 {
 		return nil
 	}
 	return c.db.call(ctx, func(ctx context.Context) error {
-		_, err := c.collection.InsertMany(ctx, documents)
+		_, err := c.collection.InsertMany(ctx, documents, options.InsertMany().SetOrdered(false))
 		return err
 	})
 }
@@ -76,7 +76,17 @@ type Update struct {
 }
 
 // Update applies the updates in order, with one command. Outside a transaction, some may be applied twice.
+// To keep the order, a router waits for one shard before it turns to the next: UpdateAll does not.
 func (c Collection[D]) Update(ctx context.Context, updates ...Update) error {
+	return c.update(ctx, updates, true)
+}
+
+// UpdateAll is Update for any number of updates, in any order.
+func (c Collection[D]) UpdateAll(ctx context.Context, updates []Update) error {
+	return inChunks(updates, func(some []Update) error { return c.update(ctx, some, false) })
+}
+
+func (c Collection[D]) update(ctx context.Context, updates []Update, ordered bool) error {
 	if len(updates) == 0 {
 		return nil
 	}
@@ -85,7 +95,7 @@ func (c Collection[D]) Update(ctx context.Context, updates ...Update) error {
 		models[i] = mongo.NewUpdateOneModel().SetFilter(u.Filter).SetUpdate(u.Change).SetUpsert(u.Upsert)
 	}
 	return c.upserting(ctx, len(models), func(ctx context.Context) error {
-		_, err := c.collection.BulkWrite(ctx, models)
+		_, err := c.collection.BulkWrite(ctx, models, options.BulkWrite().SetOrdered(ordered))
 		return err
 	})
 }
@@ -106,6 +116,22 @@ func (c Collection[D]) upserting(ctx context.Context, n int, command func(contex
 func (c Collection[D]) Delete(ctx context.Context, filter bson.M) error {
 	return c.db.call(ctx, func(ctx context.Context) error {
 		_, err := c.collection.DeleteMany(ctx, filter)
+		return err
+	})
+}
+
+// DeleteEach removes the documents that have these _ids. Each goes to its own shard, where a Delete that
+// needs more than one shard goes to all.
+func (c Collection[D]) DeleteEach(ctx context.Context, ids []string) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	models := make([]mongo.WriteModel, len(ids))
+	for i, key := range ids {
+		models[i] = mongo.NewDeleteOneModel().SetFilter(bson.M{"_id": key})
+	}
+	return c.db.call(ctx, func(ctx context.Context) error {
+		_, err := c.collection.BulkWrite(ctx, models, options.BulkWrite().SetOrdered(false))
 		return err
 	})
 }

@@ -35,16 +35,21 @@ type DB struct {
 	timeout  time.Duration
 	failover *failover
 
-	mu    sync.Mutex
-	steps []step
-	setup atomic.Pointer[backend.Setup]
+	mu           sync.Mutex
+	steps, seeds []step
+	shardKeys    map[string]string // By collection. One that is not to be sharded has the empty key.
+	setup        atomic.Pointer[backend.Setup]
 }
 
 // Open returns the site's database without waiting for the server. The observer, which may be nil, is
 // told of each command that a caller causes, other than those that fetch more of a result.
 func Open(settings config.Mongo, site string, observer backend.Observer) (*DB, error) {
-	if slices.Contains([]string{"admin", "config", "local"}, site) {
-		return nil, fmt.Errorf("MongoDB keeps the database %q for itself: give the site another name", site)
+	name := cmp.Or(strings.TrimSpace(settings.Database), site)
+	if slices.Contains([]string{"admin", "config", "local"}, name) {
+		return nil, fmt.Errorf("MongoDB keeps the database %q for itself: give another name in --mongo-database", name)
+	}
+	if len(name) > 63 || strings.ContainsAny(name, `/\. "$`) {
+		return nil, fmt.Errorf(`--mongo-database %q must have at most 63 bytes, no space, and none of / \ . " $`, name)
 	}
 	secure, err := settings.TLS.Load()
 	if err != nil {
@@ -67,7 +72,7 @@ func Open(settings config.Mongo, site string, observer backend.Observer) (*DB, e
 	if err != nil {
 		return nil, fmt.Errorf("settings of MongoDB: %w", err)
 	}
-	db = &DB{database: client.Database(site), failover: failover, timeout: cmp.Or(*opts.Timeout, callTimeout)}
+	db = &DB{database: client.Database(name), failover: failover, timeout: cmp.Or(*opts.Timeout, callTimeout), shardKeys: map[string]string{}}
 	db.require()
 	return db, nil
 }

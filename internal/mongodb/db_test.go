@@ -35,7 +35,7 @@ func declare(db *mongodb.DB) mongodb.Collection[note] {
 
 func TestProcessesSetUpTogether(t *testing.T) {
 	t.Parallel()
-	site, start := mongotest.New(t), make(chan struct{})
+	site, start := mongotest.Unmade(t), make(chan struct{})
 	var processes sync.WaitGroup
 	for range 8 {
 		db := site.Open(t)
@@ -52,12 +52,16 @@ func TestProcessesSetUpTogether(t *testing.T) {
 	close(start)
 	processes.Wait()
 
-	assert.Len(t, contract.Must(site.Raw.Collection("notes").Indexes().ListSpecifications(t.Context()))(t), 2)
+	indexes := 2
+	if mongotest.Sharded() {
+		indexes++ // The shard key's.
+	}
+	assert.Len(t, contract.Must(site.Raw.Collection("notes").Indexes().ListSpecifications(t.Context()))(t), indexes)
 }
 
 func TestPingSetsUpAStoreOpenedLaterAndDropRemovesIt(t *testing.T) {
 	t.Parallel()
-	ctx, site := t.Context(), mongotest.New(t)
+	ctx, site := t.Context(), mongotest.Unmade(t)
 	db := site.Open(t)
 	require.NoError(t, db.Ping(ctx))
 	declare(db)
@@ -71,7 +75,7 @@ func TestPingSetsUpAStoreOpenedLaterAndDropRemovesIt(t *testing.T) {
 
 func TestALaterFormatIsRefusedUntouched(t *testing.T) {
 	t.Parallel()
-	ctx, site := t.Context(), mongotest.New(t)
+	ctx, site := t.Context(), mongotest.Unmade(t)
 	contract.Must(site.Raw.Collection("schema").InsertOne(ctx, bson.M{"_id": "tidings", "format": 99}))(t)
 
 	require.ErrorContains(t, declare(site.Open(t)).Insert(ctx, note{ID: "a"}), "format 99")
@@ -111,6 +115,7 @@ func TestOnlyACallersCommandsAreReported(t *testing.T) {
 }
 
 func TestTLS(t *testing.T) {
+	mongotest.RequireReplicaSet(t, "certificate")
 	t.Parallel()
 	site := mongotest.New(t)
 	site.Settings.TLS = stacktest.TLS()
@@ -178,4 +183,6 @@ func TestBadSettingsAreRefused(t *testing.T) {
 	require.ErrorContains(t, err, "connection string")
 	_, err = mongodb.Open(config.Mongo{URI: "mongodb://127.0.0.1:27117"}, "local", nil)
 	require.ErrorContains(t, err, "another name")
+	_, err = mongodb.Open(config.Mongo{URI: "mongodb://127.0.0.1:27117", Database: "my.site"}, "site", nil)
+	require.ErrorContains(t, err, "--mongo-database")
 }

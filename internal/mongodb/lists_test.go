@@ -54,6 +54,7 @@ func TestListsAreOneCommandThatStopsAtTheLimit(t *testing.T) {
 // Every test of a store rests on this.
 func TestAScanInsideALookupIsNoticed(t *testing.T) {
 	t.Parallel()
+	mongotest.RequireReplicaSet(t, "check for scans")
 	ctx, site := t.Context(), mongotest.New(t)
 	db := site.Open(t)
 	unindexed := mongodb.Declare[note](db, "unindexed")

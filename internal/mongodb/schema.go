@@ -55,7 +55,7 @@ func Declare[D any](db *DB, name string, indexes ...Index) Collection[D] {
 		_, err := collection.Indexes().CreateMany(ctx, models)
 		return err
 	})
-	return Collection[D]{db: db, collection: collection}
+	return Collection[D]{db: db, collection: collection}.ShardedBy("_id")
 }
 
 // Partial adds an index of the documents that have a field. Only queries that test the field can use it.
@@ -68,9 +68,12 @@ func (c Collection[D]) Partial(field string, index Index) {
 	})
 }
 
-// Seed has set-up insert a document, unless one has its _id.
+// Seed has set-up insert a document, unless one has its _id. That comes last, once the collection is sharded.
 func (c Collection[D]) Seed(document D) {
-	c.db.require(func(ctx context.Context) error {
+	defer c.db.require()
+	c.db.mu.Lock()
+	defer c.db.mu.Unlock()
+	c.db.seeds = append(c.db.seeds, func(ctx context.Context) error {
 		if _, err := c.collection.InsertOne(ctx, document); !mongo.IsDuplicateKeyError(err) {
 			return err
 		}
@@ -88,13 +91,26 @@ func (db *DB) require(more ...step) {
 		if err := db.checkFormat(ctx); err != nil {
 			return err
 		}
-		var group errgroup.Group
-		group.SetLimit(8) // A hundred at once would take all the server's tickets, and stall its other work.
-		for _, step := range steps {
-			group.Go(func() error { return step(ctx) })
+		if err := together(ctx, steps); err != nil {
+			return err
 		}
-		return group.Wait()
+		if err := db.shardEmpty(ctx); err != nil {
+			return err
+		}
+		db.mu.Lock()
+		seeds := db.seeds
+		db.mu.Unlock()
+		return together(ctx, seeds)
 	}))
+}
+
+func together(ctx context.Context, steps []step) error {
+	var group errgroup.Group
+	group.SetLimit(8) // A hundred at once would take all the server's tickets, and stall its other work.
+	for _, step := range steps {
+		group.Go(func() error { return step(ctx) })
+	}
+	return group.Wait()
 }
 
 // checkFormat records the format in a new database, and refuses a later one.

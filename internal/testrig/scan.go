@@ -19,20 +19,16 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 	"go.mongodb.org/mongo-driver/v2/bson"
-	"go.mongodb.org/mongo-driver/v2/mongo"
-	"go.mongodb.org/mongo-driver/v2/mongo/options"
 
 	"tidings/internal/contract"
+	"tidings/internal/mongodb/mongotest"
 	"tidings/internal/redisdb"
 )
 
 // Each of these reads a server with its own driver, and knows nothing of how the stores lay data out.
 
 func (s scanner) mongo() {
-	ctx := s.t.Context()
-	client := contract.Must(mongo.Connect(options.Client().ApplyURI(s.cfg.Mongo.URI)))(s.t)
-	defer func() { require.NoError(s.t, client.Disconnect(ctx)) }()
-	database := client.Database(s.cfg.Site)
+	ctx, database := s.t.Context(), mongotest.Database(s.t, s.cfg)
 	for _, name := range contract.Must(database.ListCollectionNames(ctx, bson.M{}))(s.t) {
 		var documents []bson.Raw
 		require.NoError(s.t, contract.Must(database.Collection(name).Find(ctx, bson.M{}))(s.t).All(ctx, &documents))

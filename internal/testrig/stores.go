@@ -12,6 +12,7 @@ import (
 	"tidings/internal/blob/s3"
 	"tidings/internal/config"
 	"tidings/internal/mongodb"
+	"tidings/internal/mongodb/mongotest"
 	"tidings/internal/stacktest"
 	"tidings/subgraphs/search/solr"
 	"tidings/subgraphs/social/neo4j"
@@ -24,7 +25,7 @@ func Stores(t testing.TB) []string {
 	if !stacktest.Enabled() {
 		return flags
 	}
-	flags = append(flags, stacktest.Flags(t)...)
+	flags = slices.Concat(flags, stacktest.Flags(t), mongotest.ShardFlags(t))
 	cfg, err := config.Parse(flags...)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, drop(cfg)) })
@@ -42,7 +43,10 @@ func drop(cfg config.Config) error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), Patience)
 	defer cancel()
+	if !mongotest.Sharded() { // There the database is only lent.
+		mongoErr = documents.Drop(ctx)
+	}
 	return errors.Join(
-		documents.Drop(ctx), graph.Drop(ctx), index.Drop(ctx), bucket.Drop(ctx),
+		mongoErr, graph.Drop(ctx), index.Drop(ctx), bucket.Drop(ctx),
 		documents.Close(), graph.Close(), index.Close())
 }

@@ -40,8 +40,6 @@ type Store interface {
 	Resolve(ctx context.Context, handleKeys []string) (map[string]id.ID, error)
 	// Owners finds accounts by handle key or email key. The two cannot clash, since only an email's holds an @.
 	Owners(ctx context.Context, keys []string) (map[string]id.ID, error)
-	// Avatars returns those of the media that are the avatar of an Active account.
-	Avatars(ctx context.Context, media []id.ID) ([]id.ID, error)
 	// Scan returns account IDs above after, in ascending order.
 	Scan(ctx context.Context, after id.ID, limit int) ([]id.ID, error)
 	// Stale returns accounts that have a StoredEmail or a Factor.Secret which does not start with the prefix.

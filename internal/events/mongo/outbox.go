@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"strings"
+	"sync"
 	"time"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
@@ -20,6 +21,9 @@ import (
 // or have it sent twice.
 const lease = 5 * time.Second
 
+// searchPause is the least time between searches for events that have been left. Those go to every shard.
+const searchPause = 500 * time.Millisecond
+
 // Outbox is one process's view of a store's events.Outbox. An event is leased to the process that
 // committed it, and then to whichever first finds that lease expired.
 type Outbox struct {
@@ -29,6 +33,10 @@ type Outbox struct {
 	holder    string
 	now       func() time.Time
 	committed bus.Bell
+	held      held
+
+	taking   sync.Mutex
+	searched time.Time
 }
 
 type letter struct {
@@ -42,7 +50,7 @@ type letter struct {
 func NewOutbox(db *mongodb.DB, store string) *Outbox {
 	return &Outbox{
 		db: db, letters: mongodb.Declare[letter](db, "outbox"),
-		store: store, holder: rand.Text(), now: time.Now, committed: bus.NewBell(),
+		store: store, holder: rand.Text(), now: time.Now, committed: bus.NewBell(), held: held{letters: map[string]letter{}},
 	}
 }
 
@@ -71,6 +79,7 @@ func (o *Outbox) Commit(ctx context.Context, write func(context.Context) ([]even
 		return o.letters.Insert(ctx, letters...)
 	})
 	if err == nil && len(letters) > 0 {
+		o.held.add(letters)
 		o.committed.Ring()
 	}
 	return err
@@ -92,32 +101,43 @@ func (o *Outbox) Unsent(ctx context.Context, limit int) ([]events.Event, error) 
 }
 
 // take returns the oldest letters that this process can hold for half a lease or more. Usually they
-// are its own and fresh, and that needs no write.
+// are its own and fresh, and that needs no command at all.
 func (o *Outbox) take(ctx context.Context, limit int) ([]letter, error) {
-	now := o.now()
-	free := []bson.M{{"holder": o.holder}, {"until": bson.M{"$lt": now}}}
-	letters, err := o.letters.Find(ctx, bson.M{"_id": o.keyRange(), "$or": free}, mongodb.First(limit, "_id"))
-	if err != nil {
-		return nil, err
-	}
-	keys := make([]string, len(letters))
-	var claims []mongodb.Update
-	for i, l := range letters {
-		keys[i] = l.Key
-		if l.Until.Sub(now) < lease/2 {
-			claims = append(claims, mongodb.Update{
-				Filter: bson.M{"_id": l.Key, "$or": free},
-				Change: bson.M{"$set": bson.M{"holder": o.holder, "until": now.Add(lease)}},
-			})
+	o.taking.Lock()
+	defer o.taking.Unlock()
+	if now := o.now(); o.held.forget(now.Add(lease/2)) || now.Sub(o.searched).Abs() >= searchPause {
+		claimed, err := o.claim(ctx, now, limit)
+		if err != nil {
+			return nil, err
+		}
+		if o.held.add(claimed); len(claimed) < limit {
+			o.searched = now
+		} else {
+			o.searched = time.Time{} // There may be more.
 		}
 	}
-	if len(claims) == 0 {
-		return letters, nil
-	}
-	if err := o.letters.Update(ctx, claims...); err != nil {
+	return o.held.oldest(limit), nil
+}
+
+// claim leases the letters that others have left, and those of this process that are half way through their
+// lease. It leaves its fresh ones, whose transactions may have reached the outbox's shard and not yet the others.
+func (o *Outbox) claim(ctx context.Context, now time.Time, limit int) ([]letter, error) {
+	free := []bson.M{{"holder": o.holder, "until": bson.M{"$lt": now.Add(lease / 2)}}, {"until": bson.M{"$lt": now}}}
+	letters, err := o.letters.Find(ctx, bson.M{"_id": o.keyRange(), "$or": free}, mongodb.First(limit, "_id"))
+	if len(letters) == 0 {
 		return nil, err
 	}
-	return o.letters.Find(ctx, bson.M{"_id": mongodb.In(keys), "holder": o.holder}, mongodb.First(limit, "_id"))
+	keys, claims := make([]string, len(letters)), make([]mongodb.Update, len(letters))
+	for i, l := range letters {
+		keys[i], claims[i] = l.Key, mongodb.Update{
+			Filter: bson.M{"_id": l.Key, "$or": free},
+			Change: bson.M{"$set": bson.M{"holder": o.holder, "until": now.Add(lease)}},
+		}
+	}
+	if err := o.letters.UpdateAll(ctx, claims); err != nil {
+		return nil, err
+	}
+	return o.letters.Find(ctx, bson.M{"_id": mongodb.In(keys), "holder": o.holder})
 }
 
 // MarkSent implements events.Outbox.
@@ -126,7 +146,11 @@ func (o *Outbox) MarkSent(ctx context.Context, sent []id.ID) error {
 	for i, event := range sent {
 		keys[i] = o.key(event)
 	}
-	return o.letters.Delete(ctx, bson.M{"_id": mongodb.In(keys)})
+	err := o.letters.DeleteEach(ctx, keys)
+	if err == nil {
+		o.held.remove(keys)
+	}
+	return err
 }
 
 // Depth implements events.Outbox.

@@ -4,16 +4,19 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"tidings/internal/backend"
 	"tidings/internal/contract"
 	"tidings/internal/events"
 	"tidings/internal/events/eventstest"
 	"tidings/internal/id"
+	"tidings/internal/mongodb"
 	"tidings/internal/mongodb/mongotest"
 )
 
@@ -57,6 +60,29 @@ func TestEventsAreTheirWritersUntilLeft(t *testing.T) {
 	*now = now.Add(2 * time.Second)
 	assert.Equal(t, caused[1:], unsent(t, other, 10))
 	assert.Equal(t, caused[:1], unsent(t, writer, 10))
+}
+
+func TestAWritersOwnEventsAreRelayedWithoutASearch(t *testing.T) {
+	t.Parallel()
+	site, now := mongotest.New(t), time.Now()
+	var commands atomic.Int64
+	db := contract.Must(mongodb.Open(site.Settings, site.Raw.Name(), backend.OnStart(func(context.Context) { commands.Add(1) })))(t)
+	defer db.Close()
+	box := NewOutbox(db, "feed")
+	box.now = func() time.Time { return now }
+	// It looks like this while a commit has reached only some shards, or if its answer is lost.
+	unanswered := commit(t, box, 1)
+	box.held.remove([]string{box.key(unanswered[0].ID)})
+	assert.Empty(t, unsent(t, box, 10))
+
+	caused := commit(t, box, 2)
+	commands.Store(0)
+	assert.Equal(t, caused, unsent(t, box, 10))
+	assert.Zero(t, commands.Load())
+
+	now = now.Add(lease - time.Second)
+	assert.ElementsMatch(t, append(caused, unanswered...), eventstest.Drain(t, box))
+	assert.Empty(t, unsent(t, box, 10))
 }
 
 func TestALeftBacklogIsSharedOut(t *testing.T) {

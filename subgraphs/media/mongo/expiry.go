@@ -51,5 +51,5 @@ func (s *Store) updateEach(ctx context.Context, ids []id.ID, filter, change bson
 	for i, mediaID := range ids {
 		updates[i] = mongodb.Update{Filter: bson.M{"_id": mediaID, "$and": bson.A{filter}}, Change: change}
 	}
-	return s.uploads.Update(ctx, updates...)
+	return s.uploads.UpdateAll(ctx, updates)
 }

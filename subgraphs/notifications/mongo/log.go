@@ -112,7 +112,7 @@ func (s *Store) Trim(ctx context.Context, before time.Time) error {
 		for i, c := range old {
 			keys[i], told[i] = c.Key, mongodb.Update{Filter: bson.M{"_id": c.RecipientID}, Change: bson.M{"$max": bson.M{"trimmed": c.Sequence}}}
 		}
-		if err := s.heads.Update(ctx, told...); err != nil {
+		if err := s.heads.UpdateAll(ctx, told); err != nil {
 			return err
 		}
 		if err := s.changes.Delete(ctx, bson.M{"_id": mongodb.In(keys), "appendedAt": earlier}); err != nil {

@@ -38,7 +38,7 @@ func (s *Store) EraseAccount(ctx context.Context, account id.ID, limit int) (mor
 			lines = append(lines, lineKey(a))
 		}
 	}
-	if err := s.acts.Update(ctx, undone...); err != nil {
+	if err := s.acts.UpdateAll(ctx, undone); err != nil {
 		return false, err
 	}
 	if err := errors.Join(s.relist(ctx, shared), s.inbox.Delete(ctx, bson.M{"_id": mongodb.In(lines)})); err != nil {

@@ -39,7 +39,7 @@ func (s *Store) SetHidden(ctx context.Context, acts []notifications.Act) error {
 		updates[i].Filter = bson.M{"_id": actKey(a), "recipient": a.RecipientID, "version": a.Version}
 		updates[i].Change = bson.M{"$set": bson.M{"hidden": a.Hidden}}
 	}
-	return s.acts.Update(ctx, updates...)
+	return s.acts.UpdateAll(ctx, updates)
 }
 
 func restored(stored []act, err error) ([]notifications.Act, error) {

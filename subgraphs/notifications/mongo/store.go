@@ -38,15 +38,15 @@ type mark struct {
 func New(db *mongodb.DB) *Store {
 	s := &Store{
 		Outbox: outbox.NewOutbox(db, "notifications"),
-		acts:   mongodb.Declare[act](db, "acts", mongodb.Index{"recipient", "notification", "active", "position"}, byPost(), byActor()),
-		inbox:  mongodb.Declare[line](db, "inbox", mongodb.Index{"recipient", "position"}, mongodb.Index{"post"}),
+		acts:   mongodb.Declare[act](db, "acts", mongodb.Index{"recipient", "notification", "active", "position"}, byPost(), byActor()).ShardedBy("recipient"),
+		inbox:  mongodb.Declare[line](db, "inbox", mongodb.Index{"recipient", "position"}, mongodb.Index{"post"}).ShardedBy("recipient"),
 		marks:  mongodb.Declare[mark](db, "marks"),
 
 		heads:       mongodb.Declare[head](db, "inbox_heads"),
-		changes:     mongodb.Declare[change](db, "inbox_changes", mongodb.Index{"recipient", "sequence"}, mongodb.Index{"appendedAt"}),
+		changes:     mongodb.Declare[change](db, "inbox_changes", mongodb.Index{"recipient", "sequence"}, mongodb.Index{"appendedAt"}).ShardedBy("recipient"),
 		preferences: mongodb.Declare[preferences](db, "inbox_preferences"),
-		leases:      mongodb.Declare[lease](db, "listener_leases", mongodb.Index{"until"}),
-		listeners:   mongodb.Declare[listener](db, "listeners", mongodb.Index{"session"}),
+		leases:      mongodb.Declare[lease](db, "listener_leases", mongodb.Index{"until"}).Unsharded(),
+		listeners:   mongodb.Declare[listener](db, "listeners", mongodb.Index{"session"}).Unsharded(),
 	}
 	s.heads.Seed(head{ID: epochID, Epoch: rand.Text()})
 	return s

@@ -100,13 +100,6 @@ func (s *Store) Users(ctx context.Context, ids []id.ID) (map[id.ID]*users.User, 
 	return found, err
 }
 
-// Avatars implements users.Store.
-func (s *Store) Avatars(ctx context.Context, media []id.ID) ([]id.ID, error) {
-	// The empty ID would match every account that has no avatar.
-	accounts, err := s.accounts.Find(ctx, bson.M{"avatar": mongodb.In(id.Unique(media)), "standing": bson.M{"$in": bson.A{users.Active, nil}}})
-	return id.Each(accounts, func(a account) id.ID { return a.Profile.AvatarID }), err
-}
-
 // Scan implements users.Store.
 func (s *Store) Scan(ctx context.Context, after id.ID, limit int) ([]id.ID, error) {
 	return s.accounts.Scan(ctx, after, limit)

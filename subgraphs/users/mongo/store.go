@@ -23,7 +23,7 @@ func New(db *mongodb.DB) *Store {
 	return &Store{
 		Outbox:    outbox.NewOutbox(db, "users"),
 		db:        db,
-		accounts:  mongodb.Declare[account](db, "accounts", mongodb.Index{"avatar"}, mongodb.Index{"email"}, mongodb.Index{"factor.secret"}, mongodb.Index{"standing"}),
+		accounts:  mongodb.Declare[account](db, "accounts", mongodb.Index{"email"}, mongodb.Index{"factor.secret"}, mongodb.Index{"standing"}),
 		logins:    mongodb.Declare[login](db, "logins", mongodb.Index{"user"}),
 		sessions:  mongodb.Declare[session](db, "sessions", mongodb.Index{"refresh.expiresAt"}, mongodb.Index{"user", "_id"}),
 		partners:  mongodb.Declare[partner](db, "partners", mongodb.Index{"client"}, mongodb.Index{"firstParty"}),

@@ -31,7 +31,7 @@ func (s *Store) SaveUsage(ctx context.Context, writer string, totals []partners.
 	for i, u := range totals {
 		updates[i] = mongodb.Update{Filter: bson.M{"_id": usageKey(writer, u)}, Change: bson.M{"$max": usage(u)}, Upsert: true}
 	}
-	return s.usage.Update(ctx, updates...)
+	return s.usage.UpdateAll(ctx, updates)
 }
 
 // Usage implements partners.UsageStore.

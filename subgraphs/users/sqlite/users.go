@@ -101,12 +101,6 @@ func (s *Store) Resolve(ctx context.Context, handleKeys []string) (map[string]id
 		"SELECT handle_key, id FROM users WHERE handle_key IN (SELECT value FROM json_each(?))", sqlitedb.JSON(&handleKeys))
 }
 
-// Avatars implements users.Store.
-func (s *Store) Avatars(ctx context.Context, media []id.ID) ([]id.ID, error) {
-	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID],
-		"SELECT avatar_id FROM users WHERE avatar_id != '' AND standing = '' AND avatar_id IN (SELECT value FROM json_each(?))", sqlitedb.JSON(&media))
-}
-
 // Scan implements users.Store.
 func (s *Store) Scan(ctx context.Context, after id.ID, limit int) ([]id.ID, error) {
 	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], "SELECT id FROM users WHERE id > ? ORDER BY id LIMIT ?", after, limit)

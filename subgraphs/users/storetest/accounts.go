@@ -36,7 +36,6 @@ func saved(t *testing.T, store Store) {
 	assert.Equal(t, &account, contract.Must(store.Account(ctx, account.ID))(t))
 	assert.Equal(t, &account.User, contract.Must(store.Users(ctx, []id.ID{account.ID}))(t)[account.ID])
 	assert.Equal(t, []events.Event{first.At(2), second.At(2)}, eventstest.Drain(t, store))
-	assert.Empty(t, contract.Must(store.Avatars(ctx, []id.ID{"med_1"}))(t), "a suspended account's picture is not public")
 }
 
 func rekeyed(t *testing.T, store Store) {

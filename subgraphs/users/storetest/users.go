@@ -118,12 +118,10 @@ func updated(t *testing.T, store Store) {
 	}
 
 	second := update(users.ProfileChange{Bio: new("$set 東京"), AvatarID: new(id.ID("med_1")), Private: new(true)})
-	assert.Equal(t, []id.ID{"med_1"}, contract.Must(store.Avatars(ctx, []id.ID{"med_1", "med_2"}))(t))
 	third := update(users.ProfileChange{AvatarID: new(id.ID(""))})
 
 	assert.Equal(t, &users.User{ID: user, Handle: "a", DisplayName: "Demo a", Bio: "$set 東京", Private: true, Version: 3},
 		contract.Must(store.Users(ctx, []id.ID{user}))(t)[user])
-	assert.Empty(t, contract.Must(store.Avatars(ctx, []id.ID{"med_1"}))(t))
 	assert.Equal(t, []events.Event{account.Events[0].At(1), second.At(2), third.At(3)}, eventstest.Drain(t, store))
 	update(users.ProfileChange{Private: new(false)})
 	assert.False(t, contract.Must(store.Users(ctx, []id.ID{user}))(t)[user].Private)

@@ -60,7 +60,7 @@ func (s *Store) Add(ctx context.Context, deliveries []delivery.Delivery) error {
 	for i, d := range deliveries {
 		updates[i] = mongodb.Update{Filter: bson.M{"_id": d.ID}, Change: bson.M{"$setOnInsert": record(d)}, Upsert: true}
 	}
-	return s.deliveries.Update(ctx, updates...)
+	return s.deliveries.UpdateAll(ctx, updates)
 }
 
 // Due implements delivery.Store.

@@ -50,7 +50,7 @@ type Store struct {
 func New(db *mongodb.DB) *Store {
 	return &Store{
 		codes: mongodb.Declare[code](db, "oauth_codes", mongodb.Index{"user"}, mongodb.Index{"expiresAt"}),
-		keys:  mongodb.Declare[key](db, "oauth_keys"),
+		keys:  mongodb.Declare[key](db, "oauth_keys").Unsharded(),
 		links: mongodb.Declare[link](db, "oauth_links", mongodb.Index{"user", "erasedAt"}),
 	}
 }
