@@ -30,6 +30,7 @@ func (a *App) routes(ctx context.Context, out io.Writer) (mux *http.ServeMux, dr
 	for name, schema := range a.services.schemas() {
 		if a.config.Has(config.Role(name)) {
 			local[name] = subgraph.New(schema, a.Log)
+			local[name].CountReady(a.stores.cache.OnRead)
 		}
 	}
 	if a.config.Has(config.Gateway) {

@@ -16,7 +16,7 @@ import (
 func While(ctx context.Context, signals bus.Bus, topic string, check func() (time.Duration, error)) context.Context {
 	ctx, end := context.WithCancelCause(ctx)
 	expired := time.AfterFunc(math.MaxInt64, func() { end(errors.New("the access token has expired: connect again with a fresh one")) })
-	changed := signals.Task(func() {
+	changed := bus.NewTask(func() {
 		if ctx.Err() == nil {
 			left, err := check()
 			if fault.Is(err, fault.Unauthenticated) {

@@ -22,6 +22,9 @@ type Task struct {
 	next          *Task // In the crew's queue.
 }
 
+// NewTask returns a Task that waits behind no other, unlike those of one Bus.
+func NewTask(run func()) *Task { return &Task{crew: new(crew), run: run} }
+
 // Ring has the function run, or run again if it has already begun.
 func (t *Task) Ring() {
 	t.crew.mu.Lock()

@@ -29,7 +29,7 @@ const everyReadyField = `query($unit: OffsetUnit!) { homeFeed(first: 20) { edges
 
 func TestFragmentsGiveEachViewerWhatTheResolversDo(t *testing.T) {
 	t.Parallel()
-	site := testrig.Start(t)
+	site := testrig.Start(t, "--admin-listen=127.0.0.1:0")
 	ada, bob, eve := site.SignUp("ada"), site.SignUp("bob"), site.SignUp("eve")
 	bob.Follow(ada, eve)
 	eve.Follow(ada)
@@ -70,6 +70,9 @@ func TestFragmentsGiveEachViewerWhatTheResolversDo(t *testing.T) {
 		write()
 	}
 	fromFragments := read()
+	lookups := site.Scrape()
+	assert.Positive(t, lookups.Sum("tidings_cache_lookups_total", "kind=fragment", "result=local"))
+	assert.Zero(t, lookups.Sum("tidings_cache_lookups_total", "kind=ready", "result=miss"), "nothing was left to gqlgen after an error")
 	site.RestartUncached()
 	awaitDown(t, site.Endpoint)
 

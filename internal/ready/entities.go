@@ -75,7 +75,7 @@ func (r *Renderer) Fetch(ctx context.Context, query, operationName string, varia
 		return nil
 	}
 	given := string(variables)
-	response, _ := r.writers.render(ctx, plan.parts, func(w *writer) error {
+	response, _ := r.render(ctx, plan.parts, func(w *writer) error {
 		w.out.WriteString(`{"data":{`)
 		for i, b := range plan.batches {
 			if i > 0 {

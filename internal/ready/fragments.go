@@ -53,6 +53,7 @@ func (q *question[T]) fragments(ctx context.Context, objects []*T) (_ [][]byte, 
 			missing, missed = append(missing, key), append(missed, i)
 		}
 	}
+	q.renderer.count("fragment", len(objects)-len(missed)-len(own), len(missed)+len(own))
 	if len(missed)+len(own) == 0 {
 		return members, nil
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"tidings/internal/cache"
+	"tidings/internal/id"
 )
 
 const cachedPlans = 256
@@ -53,6 +54,10 @@ type Execute func(ctx context.Context, query string, variables map[string]any, o
 // Renderer writes what it can of one subgraph's responses. Whenever it cannot, for whatever
 // reason, gqlgen does the whole of that work, so errors are all gqlgen's.
 type Renderer struct {
+	// OnRead is as a cache.Cache's. The kind "fragment" counts fragments, and "ready" the values and fetches
+	// that were written here, or that failed and were left to gqlgen.
+	OnRead func(kind id.Kind, local, shared, missed int)
+
 	places    []Place
 	entities  []Entities
 	schema    *ast.Schema
@@ -112,7 +117,7 @@ func (r *Renderer) Value(ctx context.Context, value any) any {
 	if plan == nil {
 		return value
 	}
-	written, err := r.writers.render(ctx, plan.parts, func(w *writer) error {
+	written, err := r.render(ctx, plan.parts, func(w *writer) error {
 		plan.write(w, value)
 		return nil
 	})
@@ -120,4 +125,20 @@ func (r *Renderer) Value(ctx context.Context, value any) any {
 		return value
 	}
 	return graphql.WriterFunc(func(w io.Writer) { _, _ = w.Write(written) })
+}
+
+func (r *Renderer) render(ctx context.Context, parts []part, write func(*writer) error) ([]byte, error) {
+	written, err := r.writers.render(ctx, parts, write)
+	if err != nil {
+		r.count("ready", 0, 1)
+	} else {
+		r.count("ready", 1, 0)
+	}
+	return written, err
+}
+
+func (r *Renderer) count(kind id.Kind, found, missed int) {
+	if r.OnRead != nil {
+		r.OnRead(kind, found, 0, missed)
+	}
 }

@@ -11,12 +11,18 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"tidings/gateway"
+	"tidings/internal/id"
 	"tidings/loaders"
 )
 
 // maxReadyValues is how many of a response's values are written from fragments. It bounds the work that
 // is thrown away if they prove too large.
 const maxReadyValues = 4
+
+// CountReady sets the ready.Renderer's OnRead, before the Server is used.
+func (s *Server) CountReady(onRead func(kind id.Kind, local, shared, missed int)) {
+	s.ready.OnRead = onRead
+}
 
 // writeReady is the field middleware that hands a value to the Renderer.
 func (s *Server) writeReady(ctx context.Context, next graphql.Resolver) (any, error) {

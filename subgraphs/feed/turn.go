@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"tidings/internal/events"
 	"tidings/internal/id"
@@ -20,6 +21,8 @@ const (
 	turnDepth = page.MaxSize
 	// maxTurns is where fetching the feed again comes to cost a client less than replaying them.
 	maxTurns = 20
+	// lateTurn is longer than a turn takes to be handled, and shorter than a dead writer's events wait.
+	lateTurn = 4 * time.Second
 )
 
 // turnsOf returns the channel of the turns of an account or a list.
@@ -67,10 +70,25 @@ func (v *view) fedBy(turn Change) bool {
 }
 
 func (s *Service) onFollow(ctx context.Context, event events.Event, follow events.FollowChanged) error {
+	if follow.Active {
+		event = s.renewed(event)
+	}
 	return s.announce(ctx, event, Followed, follow.FolloweeID, turnsOf(follow.FollowerID))
 }
 
+// renewed dates a late turn that lets posts in from now. Until now its reader's followees and mutes may
+// have been cached without it, and streams may have passed over what was posted meanwhile.
+func (s *Service) renewed(event events.Event) events.Event {
+	if s.deps.Now().Sub(event.ID.Time()) > lateTurn {
+		event.ID = s.deps.IDs.New(id.Event)
+	}
+	return event
+}
+
 func (s *Service) onBlock(ctx context.Context, event events.Event, block events.BlockChanged) error {
+	if !block.Active {
+		event = s.renewed(event)
+	}
 	if err := s.announce(ctx, event, Filtered, block.BlockedID, turnsOf(block.BlockerID)); err != nil {
 		return err
 	}
@@ -78,6 +96,9 @@ func (s *Service) onBlock(ctx context.Context, event events.Event, block events.
 }
 
 func (s *Service) onInterests(ctx context.Context, event events.Event, change events.InterestsChanged) error {
+	if change.ListID == "" { // Lists are not cached, and a reader may know of what they mute.
+		event = s.renewed(event)
+	}
 	switch {
 	case change.ListID != "" && change.SubjectID == "": // It was made, renamed or deleted.
 		return errors.Join(s.announce(ctx, event, Enlisted, "", turnsOf(change.ListID)), s.dropMarkerIfDeleted(ctx, change.UserID, change.ListID))

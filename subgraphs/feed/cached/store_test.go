@@ -10,10 +10,12 @@ import (
 
 	"tidings/internal/cache"
 	"tidings/internal/cache/cachetest"
+	cacheredis "tidings/internal/cache/redis"
 	"tidings/internal/contract"
 	"tidings/internal/events"
 	"tidings/internal/events/eventstest"
 	"tidings/internal/id"
+	"tidings/internal/redisdb/redistest"
 	"tidings/internal/sqlitedb/sqlitetest"
 	"tidings/subgraphs/feed"
 	"tidings/subgraphs/feed/cached"
@@ -54,4 +56,12 @@ func TestADeleteWhoseWriterDiedIsPurgedByItsEvent(t *testing.T) {
 			require.NoError(t, appender.Handle(t.Context(), event))
 		}
 	})
+}
+
+func TestANewHeadWaitsForThePurgesBeforeIt(t *testing.T) {
+	c := cacheredis.New(redistest.Single(t).Connect(t))
+	defer c.Close()
+	log := cached.Log(sqlitetest.Store(t, sqlite.Open), c)
+
+	assert.Equal(t, 1, redistest.Trips(t, func(ctx context.Context) { contract.Must(log.Head(ctx))(t) }))
 }

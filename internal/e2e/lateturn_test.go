@@ -1,0 +1,29 @@
+package e2e
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"tidings/internal/testrig"
+)
+
+func TestALateFollowBringsWhatAStreamPassedOverMeanwhile(t *testing.T) {
+	t.Parallel()
+	site := testrig.Start(t)
+	author, reader := site.SignUp("author"), site.SignUp("reader")
+	site.Settle()
+	release := site.Hold("feed.streams")
+	reader.Follow(author)
+	passedOver := author.Post("before the follow is logged")
+	site.Settle()
+	stream := reader.Listen(reader.LiveCursor(), "item { post { id } }")
+
+	site.Advance(5 * time.Second)
+	release()
+	site.Settle()
+	author.Post("after")
+
+	assert.Equal(t, passedOver, stream.Next().Get("item.post.id").Str)
+}
