@@ -67,6 +67,7 @@ func (t *Telemetry) declare() {
 	t.operationTime = histogram("tidings_operation_duration_seconds", "Time to run a query or a mutation.", quick, "kind", "field")
 	t.refusals = counter("tidings_operations_refused_total", "GraphQL operations that were not run.", "code")
 	t.overloads = counter("tidings_overload_refusals_total", "Requests that were refused for lack of room, by what was overloaded.", "cause")
+	t.overloads.WithLabelValues("cpu") // So that the first is seen as a rise.
 	t.subscriptions = factory.NewGaugeVec(prometheus.GaugeOpts{Name: "tidings_subscriptions", Help: "Subscriptions that are running."}, []string{"field"})
 	t.fetchTime = histogram("tidings_subgraph_fetch_duration_seconds", "Time that the gateway waited for a subgraph.", quick, "subgraph")
 	t.fetchFailures = counter("tidings_subgraph_fetch_failures_total", "Fetches that got no answer.", "subgraph")
