@@ -34,20 +34,6 @@ func report(b *testing.B, unit string, ratio float64) {
 	b.ReportMetric(ratio, unit)
 }
 
-// BenchmarkGroupCommit compares the posts acknowledged each second to 64 writers and to one.
-func BenchmarkGroupCommit(b *testing.B) {
-	site := testrig.Start(b)
-	author, post := site.SignUp("author"), testrig.Vars{"input": testrig.Vars{"text": "a durable post"}}
-	var one, many time.Duration
-	for b.Loop() {
-		one += repeat(b, author, 2000, 1, testrig.CreatePost, post, "data.createPost.post.id")
-		site.Settle()
-		many += repeat(b, author, 2000, 64, testrig.CreatePost, post, "data.createPost.post.id")
-		site.Settle()
-	}
-	report(b, "64-writers/1-writer", float64(one)/float64(many))
-}
-
 // BenchmarkFeedPage compares the time to read 100 posts with their authors and counts, and 20.
 func BenchmarkFeedPage(b *testing.B) {
 	const query = `query($first: Int) { homeFeed(first: $first) { edges { node { post {
