@@ -23,6 +23,7 @@ type Limiter struct {
 
 	mu      sync.Mutex
 	inHand  int
+	proven  int       // how much an episode has shown that the workers can have in hand; 0 once there is far less
 	since   time.Time // when the backlog formed; zero if there is none
 	peak    int       // of inHand, since then
 	episode *episode  // nil but in an overload
@@ -39,7 +40,7 @@ func (l *Limiter) Allow() bool {
 	defer l.mu.Unlock()
 	switch e := l.episode; {
 	case e == nil:
-		if l.inHand >= l.backlog && l.inHand >= l.peak-l.peak/10 && l.now().Sub(l.since) >= standing {
+		if l.inHand >= max(l.backlog, l.proven+l.proven/2) && l.inHand >= l.peak-l.peak/10 && l.now().Sub(l.since) >= standing {
 			l.episode = newEpisode(l.floor, l.backlog, l.now())
 		}
 	case e.inHand >= int(e.limit):
@@ -47,7 +48,7 @@ func (l *Limiter) Allow() bool {
 		e.lastRefusal = l.now()
 		return false
 	case l.now().Sub(e.lastRefusal) >= calm:
-		l.episode = nil
+		l.episode, l.proven = nil, int(e.limit)
 	}
 	return true
 }
@@ -77,7 +78,7 @@ func (l *Limiter) End(w Work) (overtaken bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.inHand--; l.inHand <= l.backlog/2 {
-		l.since = time.Time{}
+		l.since, l.proven = time.Time{}, 0
 	}
 	if w.episode != nil {
 		w.episode.end(w.began, l.now())

@@ -134,3 +134,11 @@ func TestWorkThatNeverEndsStopsPilingUp(t *testing.T) {
 	}
 	assert.Less(t, o.mostInHand, 300)
 }
+
+func TestSlowWorkThatHasRoomIsNotRefusedAgainOnceThatIsKnown(t *testing.T) {
+	s := simulate(1000, 300*time.Millisecond)
+	s.offer(0.4, 60_000)
+
+	assert.Zero(t, s.offer(0.4, 30_000).refused)
+	assert.Positive(t, s.offer(3, 10_000).refused)
+}
