@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 	driverconfig "github.com/neo4j/neo4j-go-driver/v5/neo4j/config"
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j/notifications"
@@ -17,6 +18,9 @@ import (
 	"tidings/internal/config"
 	"tidings/internal/events"
 )
+
+// retryTime is how long one address is tried again after a passing fault, such as a deadlock or a dropped connection.
+const retryTime = time.Second
 
 type params map[string]any
 
@@ -58,7 +62,7 @@ func newClient(settings config.Neo4j, site string) (*client, error) {
 		driver, err := neo4j.NewDriverWithContext(target.String(), login, func(c *driverconfig.Config) {
 			c.TlsConfig, c.TelemetryDisabled = secure, true
 			c.SocketConnectTimeout, c.ConnectionAcquisitionTimeout = 2*time.Second, 5*time.Second
-			c.MaxTransactionRetryTime = time.Second
+			c.MaxTransactionRetryTime = retryTime
 			c.FetchSize, c.NotificationsMinSeverity = neo4j.FetchAll, notifications.DisabledLevel
 		})
 		if err != nil {
@@ -78,16 +82,49 @@ func (c *client) close() (err error) {
 	return err
 }
 
+// query runs one statement that commits by itself, which takes one round trip where a transaction takes three. It
+// may run more than once.
 func (c *client) query(ctx context.Context, timeout time.Duration, cypher string, with params) (rows []*neo4j.Record, err error) {
-	err = c.transact(ctx, timeout, func(run statement) (err error) {
-		rows, err = run(cypher, with)
+	err = c.inSession(ctx, timeout, func(ctx context.Context, session neo4j.SessionWithContext) error {
+		pauses := backoff.NewExponentialBackOff()
+		pauses.InitialInterval = retryTime / 20
+		rows, err = backoff.Retry(ctx, func() ([]*neo4j.Record, error) {
+			result, err := session.Run(ctx, cypher, c.parameters(ctx, with), neo4j.WithTxTimeout(timeout))
+			rows, err := neo4j.CollectWithContext(ctx, result, err)
+			if err != nil && !neo4j.IsRetryable(err) {
+				err = backoff.Permanent(err)
+			}
+			return rows, err
+		}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(retryTime))
 		return err
 	})
 	return rows, err
 }
 
 // transact commits work, which may run more than once, even after it has committed.
-func (c *client) transact(ctx context.Context, timeout time.Duration, work func(statement) error) (err error) {
+func (c *client) transact(ctx context.Context, timeout time.Duration, work func(statement) error) error {
+	return c.inSession(ctx, timeout, func(ctx context.Context, session neo4j.SessionWithContext) error {
+		_, err := session.ExecuteWrite(ctx, func(tx neo4j.ManagedTransaction) (any, error) {
+			return nil, work(func(cypher string, with params) ([]*neo4j.Record, error) {
+				result, err := tx.Run(ctx, cypher, c.parameters(ctx, with))
+				return neo4j.CollectWithContext(ctx, result, err)
+			})
+		}, neo4j.WithTxTimeout(timeout)) // The server frees the locks of a process that has stalled.
+		return err
+	})
+}
+
+func (c *client) parameters(ctx context.Context, with params) params {
+	all := params{"site": c.site, "trace": events.TraceOf(ctx)}
+	maps.Copy(all, with)
+	return all
+}
+
+// exchange is what is done with one session.
+type exchange func(context.Context, neo4j.SessionWithContext) error
+
+// inSession tries each address in turn.
+func (c *client) inSession(ctx context.Context, timeout time.Duration, work exchange) (err error) {
 	first, count := c.current.Load(), int64(len(c.drivers))
 	for tried := range count {
 		at := (first + tried) % count
@@ -109,23 +146,12 @@ func (c *client) transact(ctx context.Context, timeout time.Duration, work func(
 
 // attempt sends reads to the leader too. A bookmark covers only this process's writes, and a block
 // must hold in every process once it is acknowledged.
-func (c *client) attempt(ctx context.Context, driver neo4j.DriverWithContext, timeout time.Duration, work func(statement) error) error {
+func (c *client) attempt(ctx context.Context, driver neo4j.DriverWithContext, timeout time.Duration, work exchange) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	session := driver.NewSession(ctx, neo4j.SessionConfig{DatabaseName: c.database})
 	defer session.Close(ctx)
-	_, err := session.ExecuteWrite(ctx, func(tx neo4j.ManagedTransaction) (any, error) {
-		return nil, work(func(cypher string, with params) ([]*neo4j.Record, error) {
-			all := params{"site": c.site, "trace": events.TraceOf(ctx)}
-			maps.Copy(all, with)
-			result, err := tx.Run(ctx, cypher, all)
-			if err != nil {
-				return nil, err
-			}
-			return result.Collect(ctx)
-		})
-	}, neo4j.WithTxTimeout(timeout)) // The server frees the locks of a process that has stalled.
-	return err
+	return work(ctx, session)
 }
 
 // rejected reports whether the fault is the statement's, and not the server's or the network's.
