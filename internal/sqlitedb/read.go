@@ -10,7 +10,8 @@ import (
 )
 
 // Reader is a DB, or a Tx, which also sees its own writes. Each distinct statement text stays
-// prepared, so values belong in arguments and never in the text.
+// prepared, so values belong in arguments and never in the text. Write a limit as LIMIT +?: without the
+// plus, SQLite plans the statement again whenever it is bound.
 type Reader interface {
 	query(ctx context.Context, text string, args []any) (*sql.Rows, error)
 	observer() backend.Observer
@@ -85,7 +86,7 @@ func Lists(ctx context.Context, r Reader, members string, queries []page.Query, 
 	lists, err := All(ctx, r, func(list *[]page.Entry) []any { return []any{JSON(list)} }, fmt.Sprintf(`
 		SELECT (
 			SELECT json_group_array(json_object('Position', position, 'ID', id) ORDER BY position DESC)
-			FROM (SELECT position, id FROM (%s) WHERE position < q.after ORDER BY position DESC LIMIT ?2)
+			FROM (SELECT position, id FROM (%s) WHERE position < q.after ORDER BY position DESC LIMIT +?2)
 		)
 		FROM (
 			SELECT key, value ->> 'Owner' AS owner, coalesce(nullif(value ->> 'After', ''), char(127)) AS after

@@ -32,7 +32,7 @@ func (s *Store) Activity(ctx context.Context, sources []id.ID, span feed.Span) (
 		order, after = "position > ? ORDER BY position", span.After
 	}
 	return sqlitedb.All(ctx, s.db, entryFields,
-		"SELECT position, post_id FROM activity WHERE account_id IN (SELECT value FROM json_each(?)) AND "+order+" LIMIT ?",
+		"SELECT position, post_id FROM activity WHERE account_id IN (SELECT value FROM json_each(?)) AND "+order+" LIMIT +?",
 		sqlitedb.JSON(&sources), after, span.Limit)
 }
 
@@ -41,20 +41,29 @@ func (s *Store) Activities(ctx context.Context, queries []page.Query) ([][]page.
 	return sqlitedb.Lists(ctx, s.db, "SELECT position, post_id AS id FROM activity WHERE account_id = q.owner", queries)
 }
 
-// LatestReposts implements feed.ActivityStore. It walks a post's reposts, or if those outnumber the
+// seekCost is about how many of a post's reposts can be walked in the time that it takes to look one up.
+const seekCost = 4
+
+// LatestReposts implements feed.ActivityStore. It walks a post's reposts, or if those far outnumber the
 // accounts, looks each account up.
 func (s *Store) LatestReposts(ctx context.Context, posts, accounts []id.ID, upTo string) (map[id.ID]page.Entry, error) {
-	return sqlitedb.Map[id.ID](ctx, s.db, entryFields, `
-		WITH accounts AS MATERIALIZED (SELECT value FROM json_each(?2)),
-			reposted AS MATERIALIZED (
-				SELECT post_id, total FROM counts WHERE post_id IN (SELECT value FROM json_each(?1)) AND kind = 'repost' AND total > 0)
-		SELECT post_id, max(position), user_id FROM (
-			SELECT r.post_id, position, user_id FROM reposted p CROSS JOIN reactions r
-			WHERE total <= ?4 AND r.post_id = p.post_id AND kind = 'repost' AND active AND position <= ?3 AND +user_id IN accounts
-			UNION ALL
-			SELECT r.post_id, position, user_id FROM reposted p CROSS JOIN accounts a CROSS JOIN reactions r
-			WHERE total > ?4 AND r.post_id = p.post_id AND kind = 'repost' AND user_id = a.value AND active AND +position <= ?3
-		) GROUP BY post_id`, sqlitedb.JSON(&posts), sqlitedb.JSON(&accounts), cmp.Or(upTo, abovePositions), len(accounts))
+	// The source of each is the post, and its entry refers to the account.
+	reposts, err := sqlitedb.All(ctx, s.db, func(p *feed.Place) []any { return []any{&p.Source, &p.Position, &p.ID} }, `
+		SELECT r.post_id, position, user_id FROM json_each(?1) p CROSS JOIN counts c CROSS JOIN reactions r
+		WHERE c.post_id = p.value AND c.kind = 'repost' AND total BETWEEN 1 AND ?4
+			AND r.post_id = p.value AND r.kind = 'repost' AND active AND position <= ?3 AND +user_id IN (SELECT value FROM json_each(?2))
+		UNION ALL
+		SELECT r.post_id, position, user_id FROM json_each(?1) p CROSS JOIN counts c CROSS JOIN json_each(?2) a CROSS JOIN reactions r
+		WHERE c.post_id = p.value AND c.kind = 'repost' AND total > ?4
+			AND r.post_id = p.value AND r.kind = 'repost' AND user_id = a.value AND active AND +position <= ?3`,
+		sqlitedb.JSON(&posts), sqlitedb.JSON(&accounts), cmp.Or(upTo, abovePositions), seekCost*len(accounts))
+	latest := map[id.ID]page.Entry{}
+	for _, repost := range reposts {
+		if repost.Position > latest[repost.Source].Position {
+			latest[repost.Source] = repost.Entry
+		}
+	}
+	return latest, err
 }
 
 // SetActivity implements feed.ActivityStore.

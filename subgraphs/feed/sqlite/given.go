@@ -18,13 +18,13 @@ func givenFields(g *feed.Given) []any {
 
 // ReactionsBy implements feed.ReactionStore.
 func (s *Store) ReactionsBy(ctx context.Context, query page.Query) ([]feed.Given, error) {
-	return sqlitedb.All(ctx, s.db, givenFields, selectGiven+"WHERE user_id = ? AND position < ? ORDER BY position DESC LIMIT ?",
+	return sqlitedb.All(ctx, s.db, givenFields, selectGiven+"WHERE user_id = ? AND position < ? ORDER BY position DESC LIMIT +?",
 		query.Owner, cmp.Or(query.After, abovePositions), query.Limit)
 }
 
 // ReactionsTo implements feed.ReactionStore.
 func (s *Store) ReactionsTo(ctx context.Context, posts []id.ID, limit int) ([]feed.Given, error) {
-	return sqlitedb.All(ctx, s.db, givenFields, selectGiven+"WHERE post_id IN (SELECT value FROM json_each(?)) LIMIT ?", sqlitedb.JSON(&posts), limit)
+	return sqlitedb.All(ctx, s.db, givenFields, selectGiven+"WHERE post_id IN (SELECT value FROM json_each(?)) LIMIT +?", sqlitedb.JSON(&posts), limit)
 }
 
 // EraseReactions implements feed.ReactionStore.

@@ -36,7 +36,7 @@ func (s *Store) Head(ctx context.Context) (live.Mark, error) {
 // Read implements feed.Log.
 func (s *Store) Read(ctx context.Context, actors []id.ID, after, upTo int64, limit int) ([]feed.Change, error) {
 	return s.changesAfter(ctx, after, `INDEXED BY changes_by_actor
-		WHERE actor_id IN (SELECT value FROM json_each(?)) AND sequence > ? AND sequence <= ? ORDER BY sequence LIMIT ?`,
+		WHERE actor_id IN (SELECT value FROM json_each(?)) AND sequence > ? AND sequence <= ? ORDER BY sequence LIMIT +?`,
 		sqlitedb.JSON(&actors), after, upTo, limit)
 }
 

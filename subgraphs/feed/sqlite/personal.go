@@ -12,7 +12,7 @@ import (
 func (s *Store) Authored(ctx context.Context, account id.ID, limit int) ([]id.ID, error) {
 	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], `
 		SELECT id FROM posts WHERE author_id = ?1 AND NOT deleted
-		UNION ALL SELECT id FROM posts WHERE author_id = ?1 AND deleted LIMIT ?2`, account, limit)
+		UNION ALL SELECT id FROM posts WHERE author_id = ?1 AND deleted LIMIT +?2`, account, limit)
 }
 
 // Referring implements feed.PersonalStore. It walks the index of all the posts that mention anyone.
@@ -21,7 +21,7 @@ func (s *Store) Referring(ctx context.Context, account id.ID, limit int) ([]id.I
 		SELECT id FROM posts WHERE reply_to_author_id = ?1 AND reply_to_author_id != ''
 		UNION ALL SELECT id FROM posts WHERE quote_author_id = ?1 AND quote_author_id != ''
 		UNION ALL SELECT id FROM posts INDEXED BY posts_mentioning WHERE mention_ids != '[]' AND instr(mention_ids, json_quote(?1))
-		LIMIT ?2`, account, limit)
+		LIMIT +?2`, account, limit)
 	return id.Unique(posts), err
 }
 

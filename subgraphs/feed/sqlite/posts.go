@@ -152,18 +152,18 @@ func storedFields(post **feed.Post) []any {
 
 // Posts implements feed.Store.
 func (s *Store) Posts(ctx context.Context, ids []id.ID) ([]*feed.Post, error) {
-	return sqlitedb.All(ctx, s.db, storedFields, "SELECT "+storedColumns+" FROM posts WHERE id IN (SELECT value FROM json_each(?))", sqlitedb.JSON(&ids))
+	return sqlitedb.All(ctx, s.db, storedFields, "SELECT "+storedColumns+" FROM "+sqlitedb.Matching("posts", "id"), sqlitedb.JSON(new(id.Unique(ids))))
 }
 
 // Attachments implements feed.Store.
 func (s *Store) Attachments(ctx context.Context, media []id.ID) (map[id.ID]id.ID, error) {
 	return sqlitedb.Map[id.ID](ctx, s.db, sqlitedb.Single[id.ID],
-		"SELECT media_id, post_id FROM attachments WHERE media_id IN (SELECT value FROM json_each(?))", sqlitedb.JSON(&media))
+		"SELECT media_id, post_id FROM "+sqlitedb.Matching("attachments", "media_id"), sqlitedb.JSON(&media))
 }
 
 // Scan implements feed.Store.
 func (s *Store) Scan(ctx context.Context, after id.ID, limit int) ([]id.ID, error) {
-	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], "SELECT id FROM posts WHERE id > ? ORDER BY id LIMIT ?", after, limit)
+	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], "SELECT id FROM posts WHERE id > ? ORDER BY id LIMIT +?", after, limit)
 }
 
 // PostsBy implements feed.Store.

@@ -50,7 +50,7 @@ func (s *Store) Ranking(ctx context.Context, reader id.ID, upTo time.Time) (*fee
 // UnaskedRankings implements feed.RankingStore.
 func (s *Store) UnaskedRankings(ctx context.Context, before time.Time, limit int) ([]*feed.Ranking, error) {
 	found, err := sqlitedb.All(ctx, s.db, rankingFields,
-		"SELECT reader_id, made, starter, asked, 'null' FROM rankings WHERE made < ? AND asked = ? LIMIT ?", before.UnixMilli(), time.Time{}.UnixMilli(), limit)
+		"SELECT reader_id, made, starter, asked, 'null' FROM rankings WHERE made < ? AND asked = ? LIMIT +?", before.UnixMilli(), time.Time{}.UnixMilli(), limit)
 	rankings := make([]*feed.Ranking, len(found))
 	for i := range found {
 		rankings[i] = &found[i]
@@ -84,13 +84,13 @@ func (s *Store) Served(ctx context.Context, reader id.ID, posts []id.ID) (map[id
 // ServedTo implements feed.RankingStore.
 func (s *Store) ServedTo(ctx context.Context, query page.Query) ([]feed.Serving, error) {
 	return sqlitedb.All(ctx, s.db, func(s *feed.Serving) []any { return []any{&s.PostID, sqlitedb.Time(&s.At)} },
-		"SELECT post_id, served_at FROM served WHERE reader_id = ? AND post_id > ? ORDER BY post_id LIMIT ?", query.Owner, query.After, query.Limit)
+		"SELECT post_id, served_at FROM served WHERE reader_id = ? AND post_id > ? ORDER BY post_id LIMIT +?", query.Owner, query.After, query.Limit)
 }
 
 // TrimRankings implements feed.RankingStore.
 func (s *Store) TrimRankings(ctx context.Context, made, served time.Time) error {
 	return errors.Join(
-		s.db.Drain(ctx, "DELETE FROM rankings WHERE rowid IN (SELECT rowid FROM rankings WHERE made < ? LIMIT ?)", made.UnixMilli(), rankingBatch),
+		s.db.Drain(ctx, "DELETE FROM rankings WHERE rowid IN (SELECT rowid FROM rankings WHERE made < ? LIMIT +?)", made.UnixMilli(), rankingBatch),
 		s.dropServed(ctx, "served_at < ?", served.UnixMilli()))
 }
 
@@ -116,5 +116,5 @@ func (s *Store) EraseRankings(ctx context.Context, account id.ID) error {
 }
 
 func (s *Store) dropServed(ctx context.Context, condition string, value any) error {
-	return s.db.Drain(ctx, "DELETE FROM served WHERE (reader_id, post_id) IN (SELECT reader_id, post_id FROM served WHERE "+condition+" LIMIT ?)", value, servedBatch)
+	return s.db.Drain(ctx, "DELETE FROM served WHERE (reader_id, post_id) IN (SELECT reader_id, post_id FROM served WHERE "+condition+" LIMIT +?)", value, servedBatch)
 }

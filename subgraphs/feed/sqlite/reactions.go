@@ -86,12 +86,31 @@ func count(tx *sqlitedb.Tx, post id.ID, kind string, up bool) error {
 
 // Tallies implements feed.Store.
 func (s *Store) Tallies(ctx context.Context, viewer id.ID, posts []id.ID) (map[id.ID]feed.Tally, error) {
-	return sqlitedb.Map[id.ID](ctx, s.db, func(t *feed.Tally) []any {
-		return []any{&t.LikeCount, &t.RepostCount, &t.ReplyCount, &t.ViewerLiked, &t.ViewerReposted}
-	}, `SELECT post_id, sum(iif(kind = 'like', total, 0)), sum(iif(kind = 'repost', total, 0)), sum(iif(kind = 'reply', total, 0)),
-			EXISTS (SELECT 1 FROM reactions r WHERE r.post_id = c.post_id AND r.kind = 'like' AND user_id = ?1 AND active),
-			EXISTS (SELECT 1 FROM reactions r WHERE r.post_id = c.post_id AND r.kind = 'repost' AND user_id = ?1 AND active)
-		FROM counts c WHERE post_id IN (SELECT value FROM json_each(?2)) AND kind IN ('like', 'repost', 'reply') GROUP BY post_id`, viewer, sqlitedb.JSON(&posts))
+	type row struct {
+		post  id.ID
+		kind  feed.ReactionKind
+		total int
+		own   bool
+	}
+	// Gathering the rows here spares SQLite a sort.
+	rows, err := sqlitedb.All(ctx, s.db, func(r *row) []any { return []any{&r.post, &r.kind, &r.total, &r.own} }, `
+		SELECT c.post_id, c.kind, total, active IS 1 FROM json_each(?2) p CROSS JOIN counts c
+		LEFT JOIN reactions r ON r.post_id = c.post_id AND r.kind = c.kind AND user_id = ?1
+		WHERE c.post_id = p.value AND c.kind >= 'like'`, viewer, sqlitedb.JSON(&posts)) // Emoji sort below that.
+	tallies := make(map[id.ID]feed.Tally, len(posts))
+	for _, r := range rows {
+		t := tallies[r.post]
+		switch r.kind {
+		case feed.Like:
+			t.LikeCount, t.ViewerLiked = r.total, r.own
+		case feed.Repost:
+			t.RepostCount, t.ViewerReposted = r.total, r.own
+		case "reply":
+			t.ReplyCount = r.total
+		}
+		tallies[r.post] = t
+	}
+	return tallies, err
 }
 
 // Reactors implements feed.Store.

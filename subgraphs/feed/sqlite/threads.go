@@ -32,7 +32,7 @@ func (s *Store) LinksBelow(ctx context.Context, queries []page.Query) ([]feed.Li
 	return sqlitedb.All(ctx, s.db, linkFields, `
 		WITH RECURSIVE below (post_id, parent_id) AS (
 			SELECT l.post_id, l.parent_id FROM json_each(?1) q CROSS JOIN links l WHERE l.post_id IN (
-				SELECT post_id FROM links WHERE parent_id = q.value ->> 'Owner' AND post_id >= ?3 || (q.value ->> 'After') ORDER BY post_id LIMIT ?2)
+				SELECT post_id FROM links WHERE parent_id = q.value ->> 'Owner' AND post_id >= ?3 || (q.value ->> 'After') ORDER BY post_id LIMIT +?2)
 			UNION
 			SELECT l.post_id, l.parent_id FROM below b CROSS JOIN links l WHERE l.parent_id = b.post_id
 		)

@@ -34,7 +34,7 @@ func (s *Store) Turnouts(ctx context.Context, viewer id.ID, posts []id.ID) (map[
 // VotesBy implements feed.PollStore.
 func (s *Store) VotesBy(ctx context.Context, query page.Query) ([]feed.Vote, error) {
 	return sqlitedb.All(ctx, s.db, voteFields,
-		"SELECT post_id, user_id, choices, position FROM votes WHERE user_id = ? AND position < ? ORDER BY position DESC LIMIT ?",
+		"SELECT post_id, user_id, choices, position FROM votes WHERE user_id = ? AND position < ? ORDER BY position DESC LIMIT +?",
 		query.Owner, cmp.Or(query.After, abovePositions), query.Limit)
 }
 

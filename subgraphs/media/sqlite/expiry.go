@@ -13,7 +13,7 @@ func (s *Store) Due(ctx context.Context, now time.Time, newest id.ID, limit int)
 	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], `
 		SELECT id FROM media WHERE due = -1
 		UNION ALL SELECT id FROM media WHERE due BETWEEN 1 AND ?
-		UNION ALL SELECT id FROM media WHERE due = 0 AND id < ? LIMIT ?`, now.UnixMilli(), newest, limit)
+		UNION ALL SELECT id FROM media WHERE due = 0 AND id < ? LIMIT +?`, now.UnixMilli(), newest, limit)
 }
 
 // Postpone implements media.ExpiryStore.

@@ -63,10 +63,10 @@ func (s Uploads) CountOpen(ctx context.Context, owner id.ID, now time.Time) (int
 
 // Owned implements resumable.Store.
 func (s Uploads) Owned(ctx context.Context, owner id.ID, limit int) ([]id.ID, error) {
-	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], "SELECT id FROM uploads WHERE owner_id = ? LIMIT ?", owner, limit)
+	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], "SELECT id FROM uploads WHERE owner_id = ? LIMIT +?", owner, limit)
 }
 
 // Expired implements resumable.Store.
 func (s Uploads) Expired(ctx context.Context, now time.Time, limit int) ([]id.ID, error) {
-	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], "SELECT id FROM uploads WHERE expires_at <= ? LIMIT ?", now.UnixMilli(), limit)
+	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], "SELECT id FROM uploads WHERE expires_at <= ? LIMIT +?", now.UnixMilli(), limit)
 }

@@ -39,7 +39,7 @@ func (s *Store) Head(ctx context.Context, recipient id.ID) (live.Mark, error) {
 // Changes implements notifications.Log.
 func (s *Store) Changes(ctx context.Context, recipient id.ID, after int64, limit int) ([]notifications.Change, error) {
 	changes, err := sqlitedb.All(ctx, s.db, func(c *notifications.Change) []any { return []any{&c.Sequence, &c.Subject, &c.Kind} },
-		"SELECT sequence, subject, kind FROM changes WHERE recipient_id = ? AND sequence > ? ORDER BY sequence LIMIT ?", recipient, after, limit)
+		"SELECT sequence, subject, kind FROM changes WHERE recipient_id = ? AND sequence > ? ORDER BY sequence LIMIT +?", recipient, after, limit)
 	if err != nil {
 		return nil, err
 	}

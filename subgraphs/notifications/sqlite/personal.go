@@ -15,7 +15,7 @@ func (s *Store) EraseAccount(ctx context.Context, account id.ID, limit int) (mor
 			DELETE FROM acts WHERE rowid IN (
 				SELECT rowid FROM acts WHERE actor_id = ?1
 				UNION ALL SELECT rowid FROM acts WHERE recipient_id = ?1 AND active
-				UNION ALL SELECT rowid FROM acts WHERE recipient_id = ?1 AND NOT active LIMIT ?2)
+				UNION ALL SELECT rowid FROM acts WHERE recipient_id = ?1 AND NOT active LIMIT +?2)
 			RETURNING recipient_id, notification_id`, account, limit)
 		if err != nil {
 			return err

@@ -13,7 +13,7 @@ import (
 func (s *Store) ActsBy(ctx context.Context, actor, recipient id.ID, after notifications.Act, limit int) ([]notifications.Act, error) {
 	return sqlitedb.All(ctx, s.db, actColumns, selectActs+`
 		FROM acts WHERE actor_id = ? AND (recipient_id, notification_id) > (?, ?) AND recipient_id <= ?
-		ORDER BY recipient_id, notification_id LIMIT ?`,
+		ORDER BY recipient_id, notification_id LIMIT +?`,
 		actor, cmp.Or(after.RecipientID, recipient), after.NotificationID, cmp.Or(recipient, "\x7f"), limit)
 }
 

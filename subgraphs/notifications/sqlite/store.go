@@ -90,7 +90,7 @@ func (s *Store) MarkRead(ctx context.Context, recipient id.ID, position string) 
 func (s *Store) Inbox(ctx context.Context, query page.Query, above string) ([]page.Entry, error) {
 	return sqlitedb.All(ctx, s.db, func(e *page.Entry) []any { return []any{&e.Position, &e.ID} }, `
 		SELECT position, id FROM inbox WHERE recipient_id = ? AND position > ? AND position < ?
-		ORDER BY position DESC LIMIT ?`, query.Owner, above, cmp.Or(query.After, "\x7f"), query.Limit)
+		ORDER BY position DESC LIMIT +?`, query.Owner, above, cmp.Or(query.After, "\x7f"), query.Limit)
 }
 
 const selectActs = "SELECT notification_id, actor_id, recipient_id, kind, post_id, active, version, position, hidden"
@@ -104,7 +104,7 @@ func (s *Store) Acts(ctx context.Context, recipient id.ID, ids []id.ID, above st
 	acts, err := sqlitedb.All(ctx, s.db, actColumns, selectActs+`
 		FROM (SELECT DISTINCT value FROM json_each(?)) AS wanted CROSS JOIN acts ON acts.rowid IN (
 			SELECT rowid FROM acts WHERE notification_id = wanted.value AND recipient_id = ? AND active AND position > ?
-			ORDER BY position DESC LIMIT ?
+			ORDER BY position DESC LIMIT +?
 		)
 		ORDER BY position DESC`, sqlitedb.JSON(&ids), recipient, above, limit)
 	groups := map[id.ID][]notifications.Act{}

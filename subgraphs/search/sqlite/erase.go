@@ -17,7 +17,7 @@ const (
 func (x *Index) Erase(ctx context.Context, account id.ID) (more bool, err error) {
 	err = x.db.Write(ctx, func(tx *sqlitedb.Tx) error {
 		posts, err := sqlitedb.All(ctx, tx, sqlitedb.Single[int64],
-			"DELETE FROM posts WHERE slot IN (SELECT slot FROM posts WHERE author_id = ? LIMIT ?) RETURNING slot", account, eraseBatch)
+			"DELETE FROM posts WHERE slot IN (SELECT slot FROM posts WHERE author_id = ? LIMIT +?) RETURNING slot", account, eraseBatch)
 		if err != nil {
 			return err
 		}

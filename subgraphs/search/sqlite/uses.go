@@ -37,7 +37,7 @@ func (x *Index) SweepUses(ctx context.Context, before time.Time) error {
 }
 
 func (x *Index) removeUses(ctx context.Context, condition string, value any) error {
-	return x.db.Drain(ctx, "DELETE FROM uses WHERE slot IN (SELECT slot FROM uses WHERE "+condition+" LIMIT ?)", value, eraseBatch)
+	return x.db.Drain(ctx, "DELETE FROM uses WHERE slot IN (SELECT slot FROM uses WHERE "+condition+" LIMIT +?)", value, eraseBatch)
 }
 
 // Tally implements search.UseIndex. With a time, the uses since are far fewer than all of a prefix.
@@ -50,5 +50,5 @@ func (x *Index) Tally(ctx context.Context, query search.TallyQuery) ([]search.Ta
 	return sqlitedb.All(ctx, x.db, func(t *search.Tally) []any { return []any{&t.Subject, &t.Accounts, &t.First, &t.Last} }, `
 		SELECT subject, count(DISTINCT actor_id) AS accounts, min(post_id), max(post_id) FROM `+table+`
 		WHERE subject >= ?1 AND subject < ?2 AND at >= ?3
-		GROUP BY subject ORDER BY accounts DESC, subject LIMIT ?4`, query.Prefix, query.Prefix+"\xff", sqlitedb.Time(&query.Since), query.Limit)
+		GROUP BY subject ORDER BY accounts DESC, subject LIMIT +?4`, query.Prefix, query.Prefix+"\xff", sqlitedb.Time(&query.Since), query.Limit)
 }

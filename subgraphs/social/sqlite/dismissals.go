@@ -46,11 +46,11 @@ func (s *Store) Wishes(ctx context.Context, accounts []id.ID, limit int, now tim
 	return sqlitedb.Map[id.ID](ctx, s.db, func(w *social.Wishes) []any { return []any{sqlitedb.JSON(&w.Unwanted), sqlitedb.JSON(&w.Tags)} }, `
 		SELECT value,
 			(SELECT json_group_array(other) FROM (
-				SELECT * FROM (SELECT to_id AS other FROM requests WHERE from_id = value LIMIT ?2)
-				UNION ALL SELECT * FROM (SELECT to_id FROM mutes WHERE from_id = value AND ends_at > ?3 AND NOT reposts_only LIMIT ?2)
-				UNION ALL SELECT * FROM (SELECT to_id FROM dismissals WHERE from_id = value LIMIT ?2)
-				UNION ALL SELECT * FROM (SELECT to_id FROM blocks WHERE from_id = value LIMIT ?2)
-				UNION ALL SELECT * FROM (SELECT from_id FROM blocks WHERE to_id = value LIMIT ?2))),
+				SELECT * FROM (SELECT to_id AS other FROM requests WHERE from_id = value LIMIT +?2)
+				UNION ALL SELECT * FROM (SELECT to_id FROM mutes WHERE from_id = value AND ends_at > ?3 AND NOT reposts_only LIMIT +?2)
+				UNION ALL SELECT * FROM (SELECT to_id FROM dismissals WHERE from_id = value LIMIT +?2)
+				UNION ALL SELECT * FROM (SELECT to_id FROM blocks WHERE from_id = value LIMIT +?2)
+				UNION ALL SELECT * FROM (SELECT from_id FROM blocks WHERE to_id = value LIMIT +?2))),
 			(SELECT json_group_array(terms.key ORDER BY position DESC) FROM terms WHERE account_id = value AND kind = ?4)
 		FROM json_each(?1)`, sqlitedb.JSON(&accounts), limit, now.UnixMilli(), social.FollowedTag)
 }

@@ -16,7 +16,7 @@ const neighbours = `
 
 // Neighbours implements social.PersonalStore.
 func (s *Store) Neighbours(ctx context.Context, account id.ID, limit int) ([]id.ID, error) {
-	others, err := sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], neighbours+" LIMIT ?2", account, limit)
+	others, err := sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], neighbours+" LIMIT +?2", account, limit)
 	return id.Unique(others), err
 }
 

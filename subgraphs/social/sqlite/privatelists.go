@@ -85,7 +85,7 @@ func (s *Store) EraseFromLists(ctx context.Context, account id.ID, limit int) (f
 			return err
 		}
 		places, err := tx.Exec(`
-			DELETE FROM list_members WHERE account_id = ?1 AND list_id IN (SELECT list_id FROM list_members WHERE account_id = ?1 LIMIT ?2)`,
+			DELETE FROM list_members WHERE account_id = ?1 AND list_id IN (SELECT list_id FROM list_members WHERE account_id = ?1 LIMIT +?2)`,
 			account, limit)
 		found = lists+places > 0
 		return err

@@ -25,7 +25,7 @@ func (s *Store) Followees(ctx context.Context, accounts []id.ID, limit int) (map
 	return sqlitedb.Map[id.ID](ctx, s.db, func(list *[]id.ID) []any { return []any{sqlitedb.JSON(list)} }, `
 		SELECT value, (
 			SELECT json_group_array(to_id ORDER BY position DESC)
-			FROM (SELECT to_id, position FROM follows WHERE from_id = value ORDER BY position DESC LIMIT ?2)
+			FROM (SELECT to_id, position FROM follows WHERE from_id = value ORDER BY position DESC LIMIT +?2)
 		) FROM json_each(?1)`, sqlitedb.JSON(&accounts), limit)
 }
 
@@ -58,7 +58,7 @@ func (s *Store) Ranking(ctx context.Context, account id.ID) (social.Ranking, err
 // Unrank implements social.SuggestionStore. It searches in a read, so only what names the account holds up the writer.
 func (s *Store) Unrank(ctx context.Context, account, after id.ID, limit int) (last id.ID, err error) {
 	names, err := sqlitedb.Map[id.ID](ctx, s.db, sqlitedb.Single[bool],
-		"SELECT account_id, account_id = ?1 OR instr(body, ?1) FROM rankings WHERE account_id > ?2 ORDER BY account_id LIMIT ?3", account, after, limit)
+		"SELECT account_id, account_id = ?1 OR instr(body, ?1) FROM rankings WHERE account_id > ?2 ORDER BY account_id LIMIT +?3", account, after, limit)
 	var naming []id.ID
 	for owner, named := range names {
 		if last = max(last, owner); named {

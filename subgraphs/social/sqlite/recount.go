@@ -11,7 +11,7 @@ import (
 func (s *Store) Recount(ctx context.Context, after id.ID, limit int) (checked []id.ID, mended int, err error) {
 	checked, err = sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], `
 		SELECT id FROM accounts WHERE id > ?1 UNION SELECT from_id FROM follows WHERE from_id > ?1 UNION SELECT to_id FROM follows WHERE to_id > ?1
-		ORDER BY 1 LIMIT ?2`, after, limit)
+		ORDER BY 1 LIMIT +?2`, after, limit)
 	if err != nil {
 		return nil, 0, err
 	}

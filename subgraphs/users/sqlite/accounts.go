@@ -84,11 +84,11 @@ func (s *Store) Stale(ctx context.Context, prefix string, limit int) ([]id.ID, e
 		UNION ALL SELECT id FROM users WHERE email > ?1 || '~'
 		UNION ALL SELECT id FROM users WHERE totp_secret != '' AND totp_secret < ?1
 		UNION ALL SELECT id FROM users WHERE totp_secret != '' AND totp_secret > ?1 || '~'
-		LIMIT ?2`, prefix, limit)
+		LIMIT +?2`, prefix, limit)
 	return id.Unique(stale), err
 }
 
 // Closing implements users.Store.
 func (s *Store) Closing(ctx context.Context, limit int) ([]id.ID, error) {
-	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], "SELECT id FROM users WHERE standing = 'closing' LIMIT ?", limit)
+	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], "SELECT id FROM users WHERE standing = 'closing' LIMIT +?", limit)
 }

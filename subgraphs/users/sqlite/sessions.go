@@ -49,7 +49,7 @@ func (s *Store) Session(ctx context.Context, sessionID id.ID) (*users.Session, e
 // SessionsOf implements users.SessionStore.
 func (s *Store) SessionsOf(ctx context.Context, query page.Query) ([]users.Session, error) {
 	return sqlitedb.All(ctx, s.db, sessionFields,
-		"SELECT "+sessionColumns+" FROM sessions WHERE user_id = ? AND id < ? ORDER BY id DESC LIMIT ?", query.Owner, cmp.Or(query.After, "~"), query.Limit)
+		"SELECT "+sessionColumns+" FROM sessions WHERE user_id = ? AND id < ? ORDER BY id DESC LIMIT +?", query.Owner, cmp.Or(query.After, "~"), query.Limit)
 }
 
 // Rotate implements users.SessionStore.

@@ -92,7 +92,7 @@ func (s *Store) UpdateProfile(ctx context.Context, user id.ID, change users.Prof
 // Users implements users.Store.
 func (s *Store) Users(ctx context.Context, ids []id.ID) (map[id.ID]*users.User, error) {
 	return sqlitedb.Objects[id.ID](ctx, s.db, userFields,
-		"SELECT id, "+userColumns+" FROM users WHERE id IN (SELECT value FROM json_each(?))", sqlitedb.JSON(&ids))
+		"SELECT id, "+userColumns+" FROM "+sqlitedb.Matching("users", "id"), sqlitedb.JSON(&ids))
 }
 
 // Resolve implements users.Store.
@@ -103,5 +103,5 @@ func (s *Store) Resolve(ctx context.Context, handleKeys []string) (map[string]id
 
 // Scan implements users.Store.
 func (s *Store) Scan(ctx context.Context, after id.ID, limit int) ([]id.ID, error) {
-	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], "SELECT id FROM users WHERE id > ? ORDER BY id LIMIT ?", after, limit)
+	return sqlitedb.All(ctx, s.db, sqlitedb.Single[id.ID], "SELECT id FROM users WHERE id > ? ORDER BY id LIMIT +?", after, limit)
 }

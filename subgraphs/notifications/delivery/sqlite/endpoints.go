@@ -37,12 +37,12 @@ func (s *Store) EndpointsOf(ctx context.Context, owner id.ID) ([]delivery.Endpoi
 
 // Endpoints implements delivery.Store.
 func (s *Store) Endpoints(ctx context.Context, channel delivery.Channel, after string, limit int) ([]delivery.Endpoint, error) {
-	return s.endpoints(ctx, `channel = ? AND key > ? ORDER BY key LIMIT ?`, channel, after, limit)
+	return s.endpoints(ctx, `channel = ? AND key > ? ORDER BY key LIMIT +?`, channel, after, limit)
 }
 
 // Stale implements delivery.Store.
 func (s *Store) Stale(ctx context.Context, prefix string, limit int) ([]delivery.Endpoint, error) {
-	return s.endpoints(ctx, `substr(sealed, 1, length(?1)) != ?1 LIMIT ?2`, prefix, limit)
+	return s.endpoints(ctx, `substr(sealed, 1, length(?1)) != ?1 LIMIT +?2`, prefix, limit)
 }
 
 // Reseal implements delivery.Store.

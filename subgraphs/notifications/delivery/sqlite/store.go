@@ -57,7 +57,7 @@ func (s *Store) Due(ctx context.Context, now time.Time, channels []delivery.Chan
 	return sqlitedb.All(ctx, s.db, fields, `
 		SELECT `+columns+` FROM deliveries
 		WHERE state = 'PENDING' AND due_at <= ? AND channel IN (SELECT value FROM json_each(?)) AND endpoint NOT IN (SELECT value FROM json_each(?))
-		ORDER BY due_at LIMIT ?`, sqlitedb.Time(&now), sqlitedb.JSON(&channels), sqlitedb.JSON(&busy), limit)
+		ORDER BY due_at LIMIT +?`, sqlitedb.Time(&now), sqlitedb.JSON(&channels), sqlitedb.JSON(&busy), limit)
 }
 
 // Save implements delivery.Store.
@@ -80,7 +80,7 @@ func (s *Store) Deliveries(ctx context.Context, f delivery.Filter, limit int) ([
 	return sqlitedb.All(ctx, s.db, fields, `
 		SELECT `+columns+` FROM deliveries
 		WHERE `+indexed+` AND ?1 IN ('', id) AND ?2 IN ('', holder_id) AND ?3 IN ('', account_id) AND ?4 IN ('', state) AND id < ?5
-		ORDER BY id DESC LIMIT ?6`, f.ID, f.HolderID, f.AccountID, f.State, cmp.Or(f.Before, "\x7f"), limit)
+		ORDER BY id DESC LIMIT +?6`, f.ID, f.HolderID, f.AccountID, f.State, cmp.Or(f.Before, "\x7f"), limit)
 }
 
 // Backlog implements delivery.Store.
@@ -114,7 +114,7 @@ func (s *Store) Erase(ctx context.Context, account id.ID) error {
 // delete works in batches, so that other writes get a turn.
 func (s *Store) delete(ctx context.Context, where string, arg any) error {
 	for {
-		deleted, err := s.db.Exec(ctx, `DELETE FROM deliveries WHERE id IN (SELECT id FROM deliveries WHERE `+where+` LIMIT ?)`, arg, deleteBatch)
+		deleted, err := s.db.Exec(ctx, `DELETE FROM deliveries WHERE id IN (SELECT id FROM deliveries WHERE `+where+` LIMIT +?)`, arg, deleteBatch)
 		if deleted < deleteBatch || err != nil {
 			return err
 		}

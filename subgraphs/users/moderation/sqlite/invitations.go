@@ -64,5 +64,5 @@ func (s *Store) Invitation(ctx context.Context, invitation id.ID) (*moderation.I
 // Invitations implements moderation.Store.
 func (s *Store) Invitations(ctx context.Context, below id.ID, limit int) ([]moderation.Invitation, error) {
 	return sqlitedb.All(ctx, s.db, invitationFields,
-		"SELECT "+invitationColumns+" FROM invitations WHERE id < ? ORDER BY id DESC LIMIT ?", cmp.Or(below, top), limit)
+		"SELECT "+invitationColumns+" FROM invitations WHERE id < ? ORDER BY id DESC LIMIT +?", cmp.Or(below, top), limit)
 }

@@ -50,7 +50,7 @@ func (s *Store) Report(ctx context.Context, report id.ID) (*moderation.Report, e
 // Reports implements moderation.Store.
 func (s *Store) Reports(ctx context.Context, status moderation.Status, below id.ID, limit int) ([]moderation.Report, error) {
 	return sqlitedb.All(ctx, s.db, reportFields,
-		"SELECT "+reportColumns+" FROM reports WHERE status = ? AND id < ? ORDER BY id DESC LIMIT ?", status, cmp.Or(below, top), limit)
+		"SELECT "+reportColumns+" FROM reports WHERE status = ? AND id < ? ORDER BY id DESC LIMIT +?", status, cmp.Or(below, top), limit)
 }
 
 // ReportsBy implements moderation.Store.

@@ -42,7 +42,7 @@ func (s *Store) Append(ctx context.Context, entry moderation.Entry) error {
 
 // Entries implements moderation.Store.
 func (s *Store) Entries(ctx context.Context, below id.ID, limit int) ([]moderation.Entry, error) {
-	return sqlitedb.All(ctx, s.db, entryFields, "SELECT "+entryColumns+" FROM audit_log WHERE id < ? ORDER BY id DESC LIMIT ?", cmp.Or(below, top), limit)
+	return sqlitedb.All(ctx, s.db, entryFields, "SELECT "+entryColumns+" FROM audit_log WHERE id < ? ORDER BY id DESC LIMIT +?", cmp.Or(below, top), limit)
 }
 
 // logged runs a statement, and commits the entry with it if it changes a row.

@@ -35,7 +35,7 @@ func (s *Store) Request(ctx context.Context, account id.ID, due time.Time) error
 
 // Due implements personal.Store.
 func (s *Store) Due(ctx context.Context, now time.Time, limit int) ([]personal.Erasure, error) {
-	return sqlitedb.All(ctx, s.db, fields, "SELECT account_id, stage, due_at, version FROM erasures WHERE due_at <= ? ORDER BY due_at LIMIT ?", sqlitedb.Time(&now), limit)
+	return sqlitedb.All(ctx, s.db, fields, "SELECT account_id, stage, due_at, version FROM erasures WHERE due_at <= ? ORDER BY due_at LIMIT +?", sqlitedb.Time(&now), limit)
 }
 
 // Save implements personal.Store.
