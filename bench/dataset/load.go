@@ -23,9 +23,8 @@ const (
 	finished            = "finished"
 
 	// Posts go in by author within each run of so many, which spares the indexes most of their seeking.
-	postRun      = 100_000
-	recountBatch = 500
-	tries        = 8
+	postRun = 100_000
+	tries   = 8
 )
 
 // load is one community on its way into stores.
@@ -37,12 +36,18 @@ type load struct {
 }
 
 func (l load) run(ctx context.Context) error {
+	react := l.reactInSQLite
+	if l.documents != nil {
+		react = l.reactInMongo
+	}
 	stages, running := errgroup.WithContext(ctx)
 	stages.Go(func() error {
-		return stage(running, l, "follows", l.batch, l.follows, loader(l.social, backup.Follows))
+		alone := l
+		alone.atOnce = 1 // Batches of follows lock the same accounts.
+		return stage(running, alone, "follows", l.follows, loader(l.social, backup.Follows))
 	})
 	stages.Go(func() error {
-		for _, step := range []func(context.Context) error{l.loadAccounts, l.loadPosts, l.derive} {
+		for _, step := range []func(context.Context) error{l.loadAccounts, l.loadPosts, react, l.mark} {
 			if err := step(running); err != nil {
 				return err
 			}
@@ -56,10 +61,10 @@ func (l load) run(ctx context.Context) error {
 }
 
 func (l load) loadAccounts(ctx context.Context) error {
-	if err := stage(ctx, l, "accounts", l.batch, l.accounts, loader(l.users, backup.Accounts)); err != nil {
+	if err := stage(ctx, l, "accounts", l.accounts, loader(l.users, backup.Accounts)); err != nil {
 		return err
 	}
-	return stage(ctx, l, "sessions", l.batch, l.sessions, loader(l.users, backup.LoginSessions))
+	return stage(ctx, l, "sessions", l.sessions, loader(l.users, backup.LoginSessions))
 }
 
 func (l load) loadPosts(ctx context.Context) error {
@@ -69,35 +74,34 @@ func (l load) loadPosts(ctx context.Context) error {
 			return cmp.Or(cmp.Compare(a.AuthorID, b.AuthorID), cmp.Compare(a.ID, b.ID))
 		})
 	}
-	if err := stage(ctx, l, "posts", l.batch, posts, loader(l.feed, backup.Posts)); err != nil {
+	if err := stage(ctx, l, "posts", posts, loader(l.feed, backup.Posts)); err != nil {
 		return err
 	}
-	if err := stage(ctx, l, "reactions", l.batch, l.reactions, loader(l.feed, backup.Reactions)); err != nil {
-		return err
-	}
-	return stage(ctx, l, "photos", l.batch, l.photos, loader(l.media, backup.MediaItems))
+	return stage(ctx, l, "photos", l.photos, loader(l.media, backup.MediaItems))
 }
 
-// derive stores what a restore leaves to the jobs timelines and recount, without reading every post back.
-func (l load) derive(ctx context.Context) error {
-	if slices.Contains(l.feed.Backup().LeftOut, "activity") {
-		list := func(ctx context.Context, places []feed.Place) error { return l.feed.SetActivity(ctx, places, true) }
-		if err := stage(ctx, l, "activity", l.batch, l.places(), list); err != nil {
-			return err
-		}
+// reactInSQLite stores the reactions, and then what a restore leaves to the jobs timelines and recount.
+func (l load) reactInSQLite(ctx context.Context) error {
+	if err := stage(ctx, l, "reactions", l.reactions, loader(l.feed, backup.Reactions)); err != nil {
+		return err
 	}
-	err := stage(ctx, l, "counts", recountBatch, backup.Map(l.posts, func(p backup.Post) id.ID { return p.ID }), func(ctx context.Context, posts []id.ID) error {
+	list := func(ctx context.Context, places []feed.Place) error { return l.feed.SetActivity(ctx, places, true) }
+	if err := stage(ctx, l, "activity", l.places(), list); err != nil {
+		return err
+	}
+	return stage(ctx, l, "counts", backup.Map(l.posts, func(p backup.Post) id.ID { return p.ID }), func(ctx context.Context, posts []id.ID) error {
 		_, err := l.feed.Recount(ctx, posts)
 		return err
 	})
-	if err != nil {
-		return err
-	}
+}
+
+// mark leaves the notes that workers would have.
+func (l load) mark(ctx context.Context) error {
 	// Without this marker, the first worker would list every post again.
 	if err := l.feed.RaiseMarker(ctx, "site", "channels", "~"); err != nil {
 		return err
 	}
-	// Fan-out would have noted that the stars' posts are pulled.
+	// The stars' posts are pulled.
 	for _, i := range l.starPosts[len(l.starPosts)-stars:] {
 		if err := l.feed.MarkPulled(ctx, l.posts[i].AuthorID, l.posts[i].ID.Key()); err != nil {
 			return err
@@ -126,20 +130,26 @@ func (c *community) places() (places []feed.Place) {
 }
 
 // stage stores items in batches. Each may be given again, so one that a busy server fails is tried again.
-func stage[T any](ctx context.Context, l load, name string, batch int, items []T, store func(context.Context, []T) error) error {
+func stage[T any](ctx context.Context, l load, name string, items []T, store func(context.Context, []T) error) error {
+	retry := func(try func() error) error {
+		_, err := backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, try() }, backoff.WithMaxTries(tries))
+		return err
+	}
 	start, done := time.Now(), 0
-	for some := range slices.Chunk(items, batch) {
-		done += len(some)
+	for round := range slices.Chunk(items, l.batch*l.atOnce) {
+		done += len(round)
 		mark := fmt.Sprintf("%09d", done)
 		if mark <= l.progress[name] {
 			continue
 		}
-		_, err := backoff.Retry(ctx, func() (struct{}, error) {
-			if err := store(ctx, some); err != nil {
-				return struct{}{}, err
-			}
-			return struct{}{}, l.feed.RaiseMarker(ctx, progressOwner, name, mark)
-		}, backoff.WithMaxTries(tries))
+		var batches errgroup.Group
+		for batch := range slices.Chunk(round, l.batch) {
+			batches.Go(func() error { return retry(func() error { return store(ctx, batch) }) })
+		}
+		err := batches.Wait()
+		if err == nil {
+			err = retry(func() error { return l.feed.RaiseMarker(ctx, progressOwner, name, mark) })
+		}
 		if err != nil {
 			return fmt.Errorf("loading the %s: %w", name, err)
 		}

@@ -40,9 +40,10 @@ const (
 type Site struct {
 	// Flags name the stores, for `tidings serve` or testrig.StartOn.
 	Flags []string
+	// Config is what they come to.
+	Config config.Config
 	Contents
 
-	config config.Config
 	tokens *auth.Tokens
 }
 
@@ -74,12 +75,12 @@ func Open(t testing.TB, parts int) *Site {
 // Fill loads a recipe into the stores that the flags name, unless they hold it. Nothing may be serving them.
 func Fill(t testing.TB, flags []string, recipe func() Recipe) *Site {
 	t.Helper()
-	s := &Site{Flags: flags[:len(flags):len(flags)], config: contract.Must(config.Parse(flags...))(t)}
-	require.NoError(t, os.MkdirAll(s.config.Data, 0o700))
-	keys := contract.Must(app.SecretsFile(s.config).Ensure())(t)
+	s := &Site{Flags: flags[:len(flags):len(flags)], Config: contract.Must(config.Parse(flags...))(t)}
+	require.NoError(t, os.MkdirAll(s.Config.Data, 0o700))
+	keys := contract.Must(app.SecretsFile(s.Config).Ensure())(t)
 	s.tokens = auth.NewTokens(keys.Key(secrets.AccessTokens), 24*time.Hour, time.Now)
 
-	stores := openStores(t, s.config)
+	stores := openStores(t, s.Config)
 	defer stores.close(t)
 	progress := contract.Must(stores.feed.Markers(t.Context(), progressOwner))(t)
 	if kept, err := os.ReadFile(s.contentsPath()); err == nil && progress[finished] != "" {
@@ -104,7 +105,7 @@ func (c *community) contents() Contents {
 	return all
 }
 
-func (s *Site) contentsPath() string { return filepath.Join(s.config.Data, "contents.json") }
+func (s *Site) contentsPath() string { return filepath.Join(s.Config.Data, "contents.json") }
 
 func (s *Site) save(t testing.TB) {
 	require.NoError(t, os.WriteFile(s.contentsPath(), contract.Must(json.Marshal(s.Contents))(t), 0o600))

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"go.mongodb.org/mongo-driver/v2/mongo"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
 
 	"tidings/internal/backup"
 	"tidings/internal/config"
@@ -30,17 +32,24 @@ type stores struct {
 		feed.Store
 		backup.Store
 	}
-	// batch is how many records are loaded at once.
-	batch   int
-	closers []func() error
+	// documents is nil if the stores are embedded.
+	documents *mongo.Database
+	// So many batches of so many records are loaded at once.
+	atOnce, batch int
+	closers       []func() error
 }
 
 func openStores(t testing.TB, cfg config.Config) *stores {
 	if !cfg.Stores.Embedded() {
+		cfg.Mongo.URI += bulkOptions
+		client := contract.Must(mongo.Connect(options.Client().ApplyURI(cfg.Mongo.URI)))(t)
 		db, graph := contract.Must(mongodb.Open(cfg.Mongo, cfg.Site, nil))(t), contract.Must(neo4j.Open(cfg.Neo4j, cfg.Site, nil))(t)
-		return &stores{usermongo.New(db), graph, mediamongo.New(db), feedmongo.New(db), 2000, []func() error{db.Close, graph.Close}}
+		return &stores{
+			users: usermongo.New(db), social: graph, media: mediamongo.New(db), feed: feedmongo.New(db), documents: client.Database(cfg.Site), atOnce: 4, batch: 2000,
+			closers: []func() error{db.Close, graph.Close, func() error { return client.Disconnect(t.Context()) }},
+		}
 	}
-	s, ctx := &stores{batch: 25_000}, t.Context()
+	s, ctx := &stores{atOnce: 1, batch: 5000}, t.Context()
 	file := func(name string) (context.Context, *sqlitedb.DB) {
 		db := contract.Must(sqlitedb.Open(ctx, filepath.Join(cfg.Data, name), sqlitedb.Options{}))(t)
 		s.closers = append(s.closers, db.Close)
