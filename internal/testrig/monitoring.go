@@ -56,15 +56,21 @@ type Metrics model.Vector
 // Scrape reads the site's metrics as Prometheus would.
 func (s *Site) Scrape() Metrics {
 	s.t.Helper()
-	response := s.Admin().Fetch(http.MethodGet, "/metrics", nil)
-	require.Equal(s.t, http.StatusOK, response.Status)
+	return s.Admin().Scrape()
+}
+
+// Scrape reads the metrics, as a client of an admin listener.
+func (c *Client) Scrape() Metrics {
+	c.t.Helper()
+	response := c.Fetch(http.MethodGet, "/metrics", nil)
+	require.Equal(c.t, http.StatusOK, response.Status)
 	parser := expfmt.NewTextParser(model.LegacyValidation)
 	families, err := parser.TextToMetricFamilies(bytes.NewReader(response.Body))
-	require.NoError(s.t, err)
+	require.NoError(c.t, err)
 	var all Metrics
 	for _, family := range families {
 		samples, err := expfmt.ExtractSamples(&expfmt.DecodeOptions{}, family)
-		require.NoError(s.t, err)
+		require.NoError(c.t, err)
 		all = append(all, samples...)
 	}
 	return all
