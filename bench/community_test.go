@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"io"
 	"maps"
@@ -26,6 +27,8 @@ const (
 	// ownProcesses names the Tidings processes, beside the servers.
 	ownProcesses = "tidings"
 )
+
+var datasetParts = flag.Int("parts", dataset.Full, "run ManyViewers and StoredBytes on one part in so many of the data set")
 
 // community is the data set, served by processes of the real binary that have every role and keep metrics.
 type community struct {

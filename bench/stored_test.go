@@ -21,10 +21,10 @@ import (
 	"tidings/internal/testrig"
 )
 
-// BenchmarkStoredBytes divides the files of the whole data set, indexes included, by what they hold. An account has one
+// BenchmarkStoredBytes divides the files of the data set, indexes included, by what they hold. An account has one
 // login session, and a post its share of the likes, reposts and photos' records. The servers also give a timeline's memory.
 func BenchmarkStoredBytes(b *testing.B) {
-	data := dataset.Open(b, dataset.Full)
+	data := dataset.Open(b, *datasetParts)
 	var account, follow, post float64
 	for b.Loop() {
 		if stacktest.Enabled() {

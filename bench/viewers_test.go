@@ -13,12 +13,16 @@ import (
 	"tidings/internal/testrig"
 )
 
-// BenchmarkManyViewers compares the CPU time of the home feed, across 2,000 viewers of the whole data set, with that of
+func commonWrites() []workload.Kind {
+	return []workload.Kind{workload.Post, workload.Like, workload.Follow}
+}
+
+// BenchmarkManyViewers compares the CPU time of the home feed, across 2,000 viewers of the data set, with that of
 // a bare handler: on each one's first visit, with no timeline and nothing of theirs cached; on later visits; and with one
 // request in ten a write. On the servers there are two processes, and "shared" is a first visit to the second.
 func BenchmarkManyViewers(b *testing.B) {
-	const viewers, openers, requests = 2000, 200, 6000
-	data, binary, bare := dataset.Open(b, dataset.Full), contract.Must(testrig.Install(b.TempDir()))(b), workload.StartBare(b)
+	const viewers, openers, requests, writes = 2000, 200, 6000, 200
+	data, binary, bare := dataset.Open(b, *datasetParts), contract.Must(testrig.Install(b.TempDir()))(b), workload.StartBare(b)
 	processes := 1
 	if stacktest.Enabled() {
 		processes = 2
@@ -55,6 +59,10 @@ func BenchmarkManyViewers(b *testing.B) {
 		require.NoError(b, steady.Err())
 		b.Logf("At half that rate, in an open loop: %v; %d MB resident", steady, contract.Must(workload.RSS(c.pids[ownProcesses][0]))(b)>>20)
 		c.settle()
+		for _, kind := range commonWrites() {
+			mix.Writes, mix.Kinds = 1, []workload.Kind{kind}
+			b.Logf("%-10s %v", kind, c.run(writes, mix))
+		}
 	}
 }
 
@@ -64,7 +72,6 @@ func BenchmarkTenfold(b *testing.B) {
 	const turns, viewers, reads, writes = 3, 300, 900, 80
 	binary := contract.Must(testrig.Install(b.TempDir()))(b)
 	sites := [2]*community{serveCommunity(b, binary, dataset.Open(b, dataset.Tenth), 1), serveCommunity(b, binary, dataset.Open(b, dataset.Full), 1)}
-	kinds := []workload.Kind{workload.Post, workload.Like, workload.Follow}
 	names := []string{"cold-feed", "warm-feed", "post", "like", "follow"}
 	// Each turn has viewers who have not been seen.
 	take := func(c *community, turn int) []spending {
@@ -72,7 +79,7 @@ func BenchmarkTenfold(b *testing.B) {
 		mix.Viewers = mix.Viewers[turn*viewers:]
 		c.ForgetTimelines(b, mix.Viewers)
 		spent := []spending{c.readEach(0, mix.Viewers), c.run(reads, mix)}
-		for _, kind := range kinds {
+		for _, kind := range commonWrites() {
 			mix.Writes, mix.Kinds = 1, []workload.Kind{kind}
 			spent = append(spent, c.run(writes, mix))
 		}
