@@ -122,7 +122,7 @@ func (s *site) addNginx(t *testing.T, url string, one, two *process) {
 	prefix, err := os.MkdirTemp("", "tidings-nginx") //nolint:usetesting // Its workers drop root, and could not enter the test's.
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(prefix) })
-	require.NoError(t, os.Chmod(prefix, 0o755)) //nolint:gosec // For the same reason.
+	require.NoError(t, os.Chmod(prefix, 0o755))                                                    //nolint:gosec // For the same reason.
 	require.NoError(t, os.WriteFile(filepath.Join(prefix, "nginx.conf"), []byte(settings), 0o600)) //nolint:gosec // The folder is the test's own.
 	s.processes = append(s.processes, &process{site: s, name: "nginx", url: url, command: []string{
 		stacktest.Path("packages/bin/nginx"), "-e", "stderr", "-p", prefix, "-c", "nginx.conf",

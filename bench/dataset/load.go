@@ -20,7 +20,8 @@ import (
 const (
 	// The feed store keeps how far each stage has got, as this owner's markers. So a load that was cut short carries on.
 	progressOwner id.ID = "dataset"
-	finished            = "finished"
+
+	finished = "finished"
 
 	// Posts go in by author within each run of so many, which spares the indexes most of their seeking.
 	postRun = 100_000

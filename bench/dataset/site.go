@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -75,7 +76,7 @@ func Open(t testing.TB, parts int) *Site {
 // Fill loads a recipe into the stores that the flags name, unless they hold it. Nothing may be serving them.
 func Fill(t testing.TB, flags []string, recipe func() Recipe) *Site {
 	t.Helper()
-	s := &Site{Flags: flags[:len(flags):len(flags)], Config: contract.Must(config.Parse(flags...))(t)}
+	s := &Site{Flags: slices.Clip(flags), Config: contract.Must(config.Parse(flags...))(t)}
 	require.NoError(t, os.MkdirAll(s.Config.Data, 0o700))
 	keys := contract.Must(app.SecretsFile(s.Config).Ensure())(t)
 	s.tokens = auth.NewTokens(keys.Key(secrets.AccessTokens), 24*time.Hour, time.Now)

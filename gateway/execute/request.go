@@ -27,7 +27,8 @@ type recipient struct {
 func (r *run) prepare(index int) *call {
 	fetch := r.plan.Fetches[index]
 	c := &call{index: index, fetch: fetch, objects: make([][]recipient, len(fetch.Batches))}
-	variables := append(r.buffer[:0], '{')
+	variables := r.buffer[:0]
+	variables = append(variables, '{')
 	needed := false
 	for i, batch := range fetch.Batches {
 		start := len(r.recipients)
@@ -49,7 +50,8 @@ func (r *run) prepare(index int) *call {
 			variables = value.AppendTo(jsontree.AppendKey(variables, name))
 		}
 	}
-	r.buffer = append(variables, '}')
+	variables = append(variables, '}')
+	r.buffer = variables
 	c.request = wire.Request{Query: fetch.Query, Variables: bytes.Clone(r.buffer)} // A subgraph may keep it.
 	return c
 }

@@ -60,7 +60,7 @@ func (s *Server) serveReady(w http.ResponseWriter, r *http.Request) bool {
 	response := s.ready.Fetch(r.Context(), request.Query, request.OperationName, request.Variables)
 	if response != nil {
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(response) //nolint:gosec // It is JSON, for a gateway.
+		_, _ = w.Write(response)
 	}
 	return response != nil
 }

@@ -19,7 +19,7 @@ func withReady(schema graphql.ExecutableSchema, service *media.Service) ready.Sc
 	fixed := strings.Fields("id kind status progress failure width height durationSeconds altText blurHash dominantColor autoplay srcset")
 	for _, rendition := range []string{"best", "poster", "renditions"} {
 		fixed = append(fixed, rendition)
-		for _, field := range strings.Fields("url mimeType width height byteSize moves") {
+		for field := range strings.FieldsSeq("url mimeType width height byteSize moves") {
 			fixed = append(fixed, rendition+"."+field)
 		}
 	}

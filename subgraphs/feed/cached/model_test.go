@@ -30,7 +30,7 @@ func TestAfterAnyWriteTheCacheSaysWhatTheStoreDoes(t *testing.T) {
 	publish := func(author, parent id.ID) error {
 		post := &feed.Post{ID: ids.New(id.Post), AuthorID: author, Visibility: feed.Public, Hashtags: []string{"tag"}, ReplyTo: feed.Reference{PostID: parent}}
 		post.MediaIDs = []id.ID{id.ID(fmt.Sprint("med_", len(posts)))}
-		posts, media = append(posts, post.ID), append(post.MediaIDs, id.ID(fmt.Sprint("med_", len(posts)+1)))
+		posts, media = append(posts, post.ID), []id.ID{post.MediaIDs[0], id.ID(fmt.Sprint("med_", len(posts)+1))}
 		_, err := store.CreatePost(ctx, post, "", event())
 		return err
 	}
