@@ -104,7 +104,6 @@ func ownFolder(t *testing.T) string {
 func TestChaosInShort(t *testing.T) {
 	t.Parallel()
 	seed, s := seedOr(t, shortSeed), newSite(t, t.TempDir())
-	s.short = true
 	if !stacktest.Enabled() {
 		s.runEmbedded(t, seed, choose(embeddedFaults(), "kill-embedded,full-disk"))
 		return
@@ -171,12 +170,6 @@ func (s *site) run(t *testing.T, seed uint64, faults []fault) {
 
 // judge fails the test if there are violations, and then keeps the history beside the logs.
 func (r *round) judge(t *testing.T, seed uint64, violations []history.Violation) bool {
-	if r.site.short && !slices.ContainsFunc(violations, func(v history.Violation) bool { return v.Kind != history.Stranded }) {
-		for _, v := range violations {
-			t.Log("a known fault:", v)
-		}
-		return true
-	}
 	if len(violations) == 0 {
 		return true
 	}

@@ -141,7 +141,7 @@ func (r *round) play(t *testing.T, harm func(*testing.T, *round), lag time.Durat
 		r.audit(t, history.Account, history.Profile, history.Home, history.Inbox, history.Search, history.Screen)
 		violations := r.check()
 		lasting := slices.ContainsFunc(violations, func(v history.Violation) bool {
-			return !slices.Contains([]history.Kind{history.Behind, history.Incomplete, history.Stranded}, v.Kind)
+			return v.Kind != history.Behind && v.Kind != history.Incomplete
 		})
 		if len(violations) == 0 || lasting || time.Now().After(deadline) {
 			return violations

@@ -46,8 +46,6 @@ type site struct {
 	metrics   string
 	// grace is how long a write may go unseen: a second in another process, and not at all in its own.
 	grace time.Duration
-	// short is set in CI, where the known fault of docs/faults.md is logged, and fails nothing.
-	short bool
 	stack *stack // Only if the run has servers of its own.
 	disk  *disk  // Only if it has a disk of its own.
 

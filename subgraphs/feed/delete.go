@@ -20,7 +20,11 @@ func (s *Service) Delete(ctx context.Context, viewer auth.Viewer, postID id.ID) 
 		return err
 	case post.verdict != hidden && post.AuthorID == viewer.UserID:
 		post.Deleted = true
-		return s.deps.Store.DeletePost(ctx, postID, events.New(s.deps.IDs, post.Changed()))
+		event := events.New(s.deps.IDs, post.Changed())
+		if err := s.foretell(ctx, event, postID, post.followed()...); err != nil {
+			return err
+		}
+		return s.deps.Store.DeletePost(ctx, postID, event)
 	case post.verdict == shown:
 		return fault.In("id", fault.Forbidden, "only its author can delete a post")
 	default:

@@ -44,7 +44,8 @@ func (e Eraser) Erase(ctx context.Context, account id.ID) (more bool, err error)
 		return true, e.erasePosts(ctx, posts)
 	}
 	return false, errors.Join(store.EraseVotes(ctx, account), store.EraseRankings(ctx, account), store.EraseChanges(ctx, []id.ID{account}),
-		store.EraseAccount(ctx, turnsOf(account)), store.EraseAccount(ctx, account), e.Timelines.Drop(ctx, []id.ID{account}))
+		store.EraseAccount(ctx, turnsOf(account)), store.EraseAccount(ctx, withdrawalsOf(account)),
+		store.EraseAccount(ctx, account), e.Timelines.Drop(ctx, []id.ID{account}))
 }
 
 // erasePosts removes a batch of the reactions to the posts or, once there are none, the posts.

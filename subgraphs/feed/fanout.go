@@ -107,12 +107,19 @@ func (s *Service) revise(ctx context.Context, event events.Event, kind ChangeKin
 
 // streamed returns the post's sources that a stream can listen to, with some more.
 func (p *Post) streamed(more []id.ID) []id.ID {
-	sources := slices.Concat([]id.ID{p.AuthorID}, p.Channels(), more)
+	sources := append(p.followed(), more...)
 	if p.ReplyTo.PostID != "" {
 		sources = append(sources, discussionOf(p.ReplyTo.PostID))
 	}
-	return slices.DeleteFunc(id.Unique(sources), func(source id.ID) bool { return source == publicChannel })
+	return slices.DeleteFunc(id.Unique(sources), isPublicChannel)
 }
+
+// followed returns the post's author and hashtags.
+func (p *Post) followed() []id.ID {
+	return append([]id.ID{p.AuthorID}, slices.DeleteFunc(p.Channels(), isPublicChannel)...)
+}
+
+func isPublicChannel(source id.ID) bool { return source == publicChannel }
 
 // spread announces a change to a post along every path by which it reached a feed.
 func (s *Service) spread(ctx context.Context, event events.Event, kind ChangeKind, post id.ID, sources []id.ID) error {
@@ -133,11 +140,7 @@ func (s *Service) spread(ctx context.Context, event events.Event, kind ChangeKin
 
 // announce logs a change for each actor, and wakes the streams of their followers.
 func (s *Service) announce(ctx context.Context, event events.Event, kind ChangeKind, post id.ID, actors ...id.ID) error {
-	changes := make([]Change, len(actors))
-	for i, actor := range actors {
-		changes[i] = Change{Key: event.ID.Key() + actor.Key(), Kind: kind, ActorID: actor, PostID: post}
-	}
-	if err := s.deps.Changes.Append(ctx, s.deps.Now(), changes); err != nil {
+	if err := s.deps.Changes.Append(ctx, s.deps.Now(), changesOf(event, kind, post, actors)); err != nil {
 		return err
 	}
 	return s.deps.Bus.Signal(ctx, activityTopics(actors)...)

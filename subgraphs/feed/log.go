@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"tidings/internal/events"
 	"tidings/internal/id"
 	"tidings/internal/live"
 )
@@ -51,6 +52,14 @@ type Change struct {
 	Kind     ChangeKind
 	ActorID  id.ID
 	PostID   id.ID
+}
+
+func changesOf(event events.Event, kind ChangeKind, post id.ID, actors []id.ID) []Change {
+	changes := make([]Change, len(actors))
+	for i, actor := range actors {
+		changes[i] = Change{Key: event.ID.Key() + actor.Key(), Kind: kind, ActorID: actor, PostID: post}
+	}
+	return changes
 }
 
 func (c Change) arrival() bool { return c.Kind == Posted || c.Kind == Reposted || c.Kind == Restored }

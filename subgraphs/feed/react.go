@@ -71,6 +71,11 @@ func (s *Service) Withdraw(ctx context.Context, viewer auth.Viewer, kind Reactio
 		withdraw = s.deps.Store.RemoveEmoji
 	}
 	event := s.reacted(kind, events.Reaction{PostID: postID, AuthorID: post.AuthorID, UserID: viewer.UserID})
+	if kind == Repost {
+		if err := s.foretell(ctx, event, postID, viewer.UserID, post.AuthorID); err != nil {
+			return nil, err
+		}
+	}
 	given, err := withdraw(ctx, Reaction{Kind: kind, PostID: postID, UserID: viewer.UserID}, event)
 	if err != nil || !given && post.verdict != shown {
 		return nil, cmp.Or(err, errNoPost("postId"))

@@ -110,13 +110,19 @@ func (f *feedStream) catchUp(ctx context.Context, stream *live.Stream[*Event]) e
 		f.watched = sources
 		stream.Watch(activityTopics(sources)...)
 	}
-	changes, err := f.service.pending(ctx, sources, f.mark, head)
-	if err == nil {
-		err = f.replayable(ctx, v, changes, head)
-	}
-	if errors.Is(err, live.ErrTrimmed) {
+	if err = f.replay(ctx, stream, v, sources, head); errors.Is(err, live.ErrTrimmed) {
 		return f.send(ctx, stream, &Event{Kind: Gap, mark: head})
-	} else if err != nil {
+	}
+	return err
+}
+
+// replay returns live.ErrTrimmed as soon as it meets something that only a new fetch can put right.
+func (f *feedStream) replay(ctx context.Context, stream *live.Stream[*Event], v *view, sources []id.ID, head live.Mark) error {
+	changes, err := f.service.pending(ctx, sources, f.mark, head)
+	if err != nil {
+		return err
+	}
+	if err := f.replayable(ctx, v, changes, head); err != nil {
 		return err
 	}
 	for batch := range slices.Chunk(changes, page.MaxSize) {

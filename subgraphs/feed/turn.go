@@ -153,37 +153,8 @@ func (s *Service) affected(ctx context.Context, v *view, turn Change) ([]id.ID, 
 	if err != nil {
 		return nil, err
 	}
-	withdrawn, err := s.withdrawn(ctx, v, turn, standing)
-	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(withdrawn, maps.Keys(items))))), err
-}
-
-// withdrawn returns the posts that a source which has left the feed brought to it lately, and no longer has.
-// The stream has stopped reading that source's changes, perhaps before it had heard of their going.
-func (s *Service) withdrawn(ctx context.Context, v *view, turn Change, standing relation.Relation) (posts []id.ID, _ error) {
-	subject := turn.PostID
-	if subject == "" || !v.fedBy(turn) || v.sources[subject] {
-		return nil, nil
-	}
-	changes, err := s.deps.Changes.Latest(ctx, subject, turnDepth)
-	if err != nil {
-		return nil, err
-	}
-	all, err := s.judgeAll(ctx, v.Viewer, id.Each(changes, func(c Change) id.ID { return c.PostID }))
-	for _, change := range changes {
-		post := all[change.PostID]
-		if post.Post == nil || change.PostID.Key() > turn.Key || change.Key > turn.Key && change.Kind != Revised {
-			continue // It came after the turn.
-		}
-		if post.AuthorID == subject {
-			post.verdict = judge(v.UserID, post.Post, standing, post.listed)
-		}
-		// The reposts of a private account are known only to its followers.
-		known := post.AuthorID == subject || standing.Following || !standing.Private
-		if known && (post.verdict == gone || post.verdict == shown && (change.Kind == Reposted || change.Kind == Unreposted)) {
-			posts = append(posts, change.PostID)
-		}
-	}
-	return posts, err
+	behind, err := s.leftBehind(ctx, v, turn, standing, own)
+	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(behind, maps.Keys(items))))), err
 }
 
 // widen returns a feed as it is when a turn's subject is let in, and how the viewer then stands to it.

@@ -12,14 +12,12 @@ type Kind string
 
 // The kinds of Violation.
 const (
-	Lost       Kind = "lost"       // An answer lacks an acknowledged write, or shows one that was never made.
-	Duplicated Kind = "duplicated" // Something was made or listed twice.
-	Exposed    Kind = "exposed"    // A post was shown to someone who may not see it.
-	Miscounted Kind = "miscounted"
-	Incomplete Kind = "incomplete" // A stream left something out, and sent no GAP.
-	// Stranded is Incomplete for a post that was withdrawn while the account that brought it was also dropped.
-	Stranded    Kind = "stranded"
-	Behind      Kind = "behind" // Derived data has not caught up.
+	Lost        Kind = "lost"       // An answer lacks an acknowledged write, or shows one that was never made.
+	Duplicated  Kind = "duplicated" // Something was made or listed twice.
+	Exposed     Kind = "exposed"    // A post was shown to someone who may not see it.
+	Miscounted  Kind = "miscounted"
+	Incomplete  Kind = "incomplete" // A stream left something out, and sent no GAP.
+	Behind      Kind = "behind"     // Derived data has not caught up.
 	Unrecovered Kind = "unrecovered"
 )
 
@@ -158,27 +156,10 @@ func (c *checker) whole(r Read) {
 		case unjudged && draft.ReplyTo != 0:
 		case belongs == yes && !has:
 			c.report(kind, "%v lacks post %d", r, post)
-		case belongs == no && has && r.Surface == Screen && c.stranded(r.Viewer, post):
-			c.report(Stranded, "%v still has post %d", r, post)
 		case belongs == no && has:
 			c.report(kind, "%v still has post %d", r, post)
 		}
 	}
-}
-
-func (c *checker) stranded(viewer, post int) bool {
-	tried := func(verb Verb, actor, target int) bool {
-		return slices.ContainsFunc(c.Attempts, func(a Attempt) bool { return a.Write == Write{verb, actor, target, 0} && a.Outcome != Refused })
-	}
-	author := c.Drafts[post].Author
-	for source := 1; source <= c.Accounts; source++ {
-		brought := source == author || tried(Repost, source, post)
-		withdrawn := tried(Delete, author, post) || tried(UndoRepost, source, post)
-		if brought && withdrawn && (tried(Unfollow, viewer, source) || tried(Block, viewer, source) || tried(Block, source, viewer)) {
-			return true
-		}
-	}
-	return false
 }
 
 // entries returns the most that any feed can have.

@@ -169,8 +169,6 @@ func TestEachViolationIsCaught(t *testing.T) {
 				s.wait()
 				s.audit(Read{Surface: Screen, Viewer: author, Values: map[Fact]int{{Version, public, 0}: 0}}, public, restricted)
 			},
-		},
-		Stranded: {
 			"a delete and an unfollow": func(s *story) {
 				s.do(Delete, author, restricted)
 				s.do(Unfollow, follower, author)

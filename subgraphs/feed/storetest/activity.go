@@ -30,6 +30,8 @@ func activity(t *testing.T, s site) {
 	assert.Equal(t, []page.Entry{repost}, read(feed.Span{After: last.Position, Limit: 1}))
 	assert.Equal(t, []page.Entry{first, repost}, read(feed.Span{Ascending: true, Limit: 2}))
 	assert.Equal(t, []page.Entry{last}, read(feed.Span{Ascending: true, After: repost.Position, Limit: 10}))
+	assert.Equal(t, [][]page.Entry{{first}, {last}, {repost}}, contract.Must(s.Activities(t.Context(),
+		[]page.Query{{Owner: "a", Limit: 9}, {Owner: "b", Limit: 1}, {Owner: "b", After: last.Position, Limit: 9}}))(t))
 }
 
 func latestReposts(t *testing.T, s site) {

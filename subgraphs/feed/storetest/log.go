@@ -20,6 +20,7 @@ func RunLog(t *testing.T, open func(*testing.T) feed.Log) {
 	contract.Run(t, open, contract.Checks[feed.Log]{
 		"changes are read by actor, once, in order":     logOrder,
 		"a reader that follows the head misses nothing": logTail,
+		"all actors' are read, or one's latest":         logAllAndLatest,
 		"reading from a trimmed point is refused":       logTrim,
 	})
 }
@@ -57,6 +58,17 @@ func logOrder(t *testing.T, log feed.Log) {
 	last := change("0", "b")
 	last.Sequence = end.Sequence
 	assert.Equal(t, []feed.Change{last}, read(middle, end, 10))
+}
+
+func logAllAndLatest(t *testing.T, log feed.Log) {
+	ctx := t.Context()
+	start := appendAt(t, log, time.Now(), change("1", "a"))
+	middle := appendAt(t, log, time.Now(), change("2", "b"), change("3", "a"))
+	appendAt(t, log, time.Now(), change("0", "a"))
+
+	assert.Equal(t, []string{"2", "3"}, keys(contract.Must(log.ReadAll(ctx, start.Sequence, middle.Sequence))(t)))
+	assert.Equal(t, []string{"0", "3"}, keys(contract.Must(log.Latest(ctx, "a", 2))(t)))
+	assert.Empty(t, contract.Must(log.Latest(ctx, "x", 2))(t))
 }
 
 func logTail(t *testing.T, log feed.Log) {
