@@ -63,7 +63,7 @@ func (s *Subgraph) Execute(ctx context.Context, r wire.Request) ([]byte, error) 
 		return nil, fmt.Errorf("%w: a header has a control character", wire.ErrThisRequest)
 	}
 	post := s.post
-	if s.direct != nil && len(r.Query)+len(r.Variables) <= maxDirectBytes {
+	if s.direct != nil && headerBytes(header)+len(r.Query)+len(r.Variables) <= maxDirectBytes {
 		post = s.direct.post
 	}
 	status, body, err := post(ctx, header, r)
@@ -79,6 +79,15 @@ func (s *Subgraph) Execute(ctx context.Context, r wire.Request) ([]byte, error) 
 	default:
 		return nil, fmt.Errorf("HTTP status %d", status)
 	}
+}
+
+func headerBytes(header http.Header) (n int) {
+	for name, values := range header {
+		for _, value := range values {
+			n += len(name) + len(value)
+		}
+	}
+	return n
 }
 
 // post sends a request by net/http's client, which has TLS and HTTP/2.

@@ -20,7 +20,8 @@ const (
 type episode struct {
 	floor, backlog, limit float64
 	inHand                int // of the work that began in the episode
-	lastRefusal           time.Time
+	lastRefusal, lastEnd  time.Time
+	patience              time.Duration // with work of which none ends
 	unhurried             time.Duration
 	window
 }
@@ -31,13 +32,15 @@ type window struct {
 	took           time.Duration
 }
 
-func newEpisode(floor, backlog int, now time.Time) *episode {
-	return &episode{floor: float64(floor), backlog: float64(backlog), limit: float64(floor), lastRefusal: now, window: window{opened: now}}
+func newEpisode(floor, backlog int, patience time.Duration, now time.Time) *episode {
+	return &episode{
+		floor: float64(floor), backlog: float64(backlog), limit: float64(floor), lastRefusal: now, lastEnd: now, patience: patience, window: window{opened: now},
+	}
 }
 
 func (e *episode) end(began, now time.Time) {
 	e.inHand--
-	e.ended++
+	e.ended, e.lastEnd = e.ended+1, now
 	if e.took += now.Sub(began); e.ended >= max(windowWork, int(e.limit)) && now.Sub(e.opened) >= windowTime {
 		e.limit = max(e.limit*e.move(max(e.took/time.Duration(e.ended), 1)), e.floor)
 		e.window = window{opened: now}

@@ -14,6 +14,8 @@ const (
 	standing = 250 * time.Millisecond
 	// calm is how long nothing must be refused for an overload to be over.
 	calm = time.Second
+	// usualWork is about how many pieces the usual time is a mean of.
+	usualWork = 16
 )
 
 // A Limiter watches one place where work waits.
@@ -23,10 +25,13 @@ type Limiter struct {
 
 	mu      sync.Mutex
 	inHand  int
-	proven  int       // how much an episode has shown that the workers can have in hand; 0 once there is far less
-	since   time.Time // when the backlog formed; zero if there is none
-	peak    int       // of inHand, since then
-	episode *episode  // nil but in an overload
+	ages    time.Duration // of all that is in hand, at the moment aged
+	aged    time.Time
+	usual   time.Duration // the mean time of the latest work that began with little in hand
+	proven  int           // how much an episode has shown that the workers can have in hand; 0 once there is far less
+	since   time.Time     // when the backlog formed; zero if there is none
+	peak    int           // of inHand, since then
+	episode *episode      // nil but in an overload
 }
 
 // New returns a Limiter that starts to refuse when so much work stands in hand, and always has room for floor more.
@@ -40,48 +45,74 @@ func (l *Limiter) Allow() bool {
 	defer l.mu.Unlock()
 	switch e := l.episode; {
 	case e == nil:
-		if l.inHand >= max(l.backlog, l.proven+l.proven/2) && l.inHand >= l.peak-l.peak/10 && l.now().Sub(l.since) >= standing {
-			l.episode = newEpisode(l.floor, l.backlog, l.now())
+		if l.inHand >= max(l.backlog, l.proven+l.proven/2) && l.queueing() {
+			l.episode = newEpisode(l.floor, l.backlog, max(calm, 2*l.usual), l.now())
 		}
-	case e.inHand >= int(e.limit):
+	case e.inHand < int(e.limit):
+		if l.now().Sub(e.lastRefusal) >= calm {
+			l.episode, l.proven = nil, int(e.limit)
+		}
+	case l.now().Sub(e.lastEnd) >= e.patience: // What it has taken is stuck, and new work might not be.
+		l.episode = newEpisode(l.floor, l.backlog, 2*e.patience, l.now())
+	default:
 		e.refused++
 		e.lastRefusal = l.now()
 		return false
-	case l.now().Sub(e.lastRefusal) >= calm:
-		l.episode, l.proven = nil, int(e.limit)
 	}
 	return true
+}
+
+// queueing reports that the backlog has stood, and that its work, which is half done on average, is
+// already older than usual. Slow work that has room keeps much in hand too, and is no overload.
+func (l *Limiter) queueing() bool {
+	return l.inHand >= l.peak-l.peak/10 && l.age().Sub(l.since) >= standing && l.ages/time.Duration(l.inHand) >= l.usual
+}
+
+// age brings ages up to now, which it returns.
+func (l *Limiter) age() time.Time {
+	now := l.now()
+	l.ages, l.aged = l.ages+time.Duration(l.inHand)*now.Sub(l.aged), now
+	return now
 }
 
 // Work is one piece that is in hand.
 type Work struct {
 	episode *episode
 	began   time.Time
+	early   bool // There was little in hand before it.
 }
 
 // Begin counts work until End. It may come some time after Allow, and never refuses.
 func (l *Limiter) Begin() Work {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	now := l.age()
 	if l.inHand++; l.inHand >= l.backlog && l.since.IsZero() {
-		l.since, l.peak = l.now(), 0
+		l.since, l.peak = now, 0
 	}
-	if l.peak = max(l.peak, l.inHand); l.episode == nil {
-		return Work{}
+	if l.peak = max(l.peak, l.inHand); l.episode != nil {
+		l.episode.inHand++
 	}
-	l.episode.inHand++
-	return Work{l.episode, l.now()}
+	return Work{l.episode, now, l.inHand <= l.backlog/8}
 }
 
 // End reports whether the work was in a backlog that has since proved to be an overload.
 func (l *Limiter) End(w Work) (overtaken bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.inHand--; l.inHand <= l.backlog/2 {
-		l.since, l.proven = time.Time{}, 0
+	now := l.age()
+	l.ages -= now.Sub(w.began)
+	if l.inHand--; l.inHand < l.backlog-l.backlog/10 {
+		l.since = time.Time{}
+	}
+	if l.inHand <= l.backlog/2 {
+		l.proven = 0
+	}
+	if w.early {
+		l.usual += (now.Sub(w.began) - l.usual) / usualWork
 	}
 	if w.episode != nil {
-		w.episode.end(w.began, l.now())
+		w.episode.end(w.began, now)
 	}
 	return w.episode == nil && l.episode != nil
 }

@@ -132,13 +132,40 @@ func TestWorkThatNeverEndsStopsPilingUp(t *testing.T) {
 		s.pass(10 * time.Millisecond)
 		s.arrive(&o)
 	}
-	assert.Less(t, o.mostInHand, 300)
+	assert.Less(t, o.mostInHand, 300+6*4, "four more are tried after 1 s, 2 s, 4 s and so on")
 }
 
-func TestSlowWorkThatHasRoomIsNotRefusedAgainOnceThatIsKnown(t *testing.T) {
-	s := simulate(1000, 300*time.Millisecond)
+func TestWorkIsTakenAgainSoonAfterAStall(t *testing.T) {
+	s := simulate(1000, time.Hour)
+	var stalled, after outcome
+	for stalled.refused < 50 {
+		s.pass(time.Millisecond)
+		s.arrive(&stalled)
+	}
+	s.service = time.Millisecond
+	s.pass(time.Second)
+	for range 100 {
+		s.arrive(&after)
+		s.pass(2 * time.Millisecond)
+	}
+	assert.Zero(t, after.refused)
+}
+
+func TestSlowWorkThatHasRoomIsNotRefused(t *testing.T) {
+	for _, service := range []time.Duration{300 * time.Millisecond, 2 * time.Second} {
+		s := simulate(1000, service)
+		for _, share := range []float64{0.01, 0.4, 0.1, 0.24, 0.8} {
+			assert.Zero(t, s.offer(share, 20_000).refused, "%v at %v", service, share)
+		}
+		assert.Positive(t, s.offer(3, 10_000).refused, service)
+	}
+}
+
+func TestWorkThatHasBecomeSlowButHasRoomIsRefusedOnlyUntilThatIsKnown(t *testing.T) {
+	s := simulate(1000, 30*time.Millisecond)
+	s.offer(0.04, 20_000)
+	s.service *= 10
 	s.offer(0.4, 60_000)
 
 	assert.Zero(t, s.offer(0.4, 30_000).refused)
-	assert.Positive(t, s.offer(3, 10_000).refused)
 }
