@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -161,11 +162,22 @@ func (s *site) run(t *testing.T, seed uint64, faults []fault) {
 		require.True(t, recovered, "the site has not recovered from %s, so no more faults are run", f.name)
 	}
 	t.Run("afterwards", func(t *testing.T) {
-		for _, r := range passed[:max(len(passed)-1, 0)] {
+		s.forget(t)
+		for _, r := range passed {
 			r.audit(t, history.Account, history.Profile)
 			r.judge(t, seed, r.check())
 		}
 	})
+}
+
+// forget empties every cache, so that what is read next comes from the stores. A process that starts voids all copies.
+func (s *site) forget(t *testing.T) {
+	if s.stack != nil {
+		s.stack.flushRedis(t)
+	}
+	s.processes[0].stop(t, syscall.SIGTERM)
+	s.processes[0].start(t)
+	require.Empty(t, s.recover(t).Down)
 }
 
 // judge fails the test if there are violations, and then keeps the history beside the logs.

@@ -66,7 +66,9 @@ func (l *listener) apply(ctx context.Context, event gjson.Result) error {
 			items = append(items, data.Get("it.edges.#.node").Array()...)
 		}
 		l.screen = testrig.NewScreen(items)
-		l.round.gaps.Add(1)
+		if l.round.gaps.Add(1); l.viewer == steady {
+			l.round.needlessGaps.Add(1)
+		}
 	} else {
 		l.screen.Apply(event)
 	}

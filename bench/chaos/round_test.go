@@ -43,9 +43,9 @@ type round struct {
 	ended []chan struct{}
 	taken atomic.Int64
 
-	gaps, resumed atomic.Int64
-	crowd         workload.Result
-	rate          float64
+	gaps, needlessGaps, resumed atomic.Int64
+	crowd                       workload.Result
+	rate                        float64
 
 	mu       sync.Mutex
 	history  history.History
@@ -118,6 +118,9 @@ func (r *round) count(outcome history.Outcome) (n int) {
 
 func (r *round) check() (violations []history.Violation) {
 	r.record(func(h *history.History) { violations = history.Check(h) })
+	if n := r.needlessGaps.Load(); n > 0 {
+		violations = append(violations, history.Violation{Kind: history.Incomplete, Detail: fmt.Sprint(n, " GAP for an account whose stream could be replayed")})
+	}
 	return violations
 }
 

@@ -13,6 +13,8 @@ import (
 
 const (
 	accounts = 8
+	// steady takes no part in turns after the opening, so nothing heals its stream, and nothing excuses a GAP.
+	steady = 1
 	// opening is the number of steps that give every account some follows and posts, before any fault.
 	opening = 5 * accounts
 	// mostEntries keeps an account's posts and reposts within what a follow replays on a stream.
@@ -84,7 +86,7 @@ func (s *script) next() {
 		s.react(history.Repost, history.UndoRepost, history.Fact{Property: history.Reposted, Of: post, By: actor})
 	case roll < 90:
 		s.revise(history.Describe, history.Fact{Property: history.Bio, Of: actor}, actor)
-	default:
+	case actor != steady && other != steady:
 		s.turn(actor, other)
 	}
 }

@@ -27,3 +27,23 @@ func TestALateFollowBringsWhatAStreamPassedOverMeanwhile(t *testing.T) {
 
 	assert.Equal(t, passedOver, stream.Next().Get("item.post.id").Str)
 }
+
+func TestALateFollowThatHasEndedNamesNothingSince(t *testing.T) {
+	t.Parallel()
+	site := testrig.Start(t)
+	author, reader := site.SignUp("author"), site.SignUp("reader")
+	site.Settle()
+	w, release := watch(reader, "homeFeed", ""), site.Hold("feed.streams")
+	reader.Follow(author)
+	act(author, "block(userId: %q)", reader.ID)
+	site.Advance(time.Second)
+	author.Post("not for the reader", vars{"visibility": "FOLLOWERS"})
+	site.Settle()
+
+	site.Advance(5 * time.Second)
+	release()
+	site.Settle()
+
+	w.agrees(t, reader.Post("the end"), "the block")
+	assert.Len(t, w.named, 1)
+}

@@ -49,6 +49,10 @@ func TestWhatIsWithdrawnJustBeforeATurnLeavesTheScreen(t *testing.T) {
 			act(reader, c.turn+"(userId: %q)", subject.ID)
 			site.Settle()
 			first := w.stream.Next() // The stream has taken the turn, with the withdrawals still unlogged.
+			if c.turn == "block" {
+				assert.Equal(t, "GAP", first.Get("kind").Str, "what is withdrawn behind a block cannot be named")
+				return
+			}
 			w.screen.Apply(first)
 			w.named[first.Get("itemId").Str] = true
 			release()
@@ -90,4 +94,24 @@ func TestTwoTurnsAtOnceLeaveNothingOnTheScreen(t *testing.T) {
 	w = watch(reader, "homeFeed", "")
 	together(to("unfollow", ada), to("block", eve))
 	assert.Equal(t, "GAP", w.stream.Next().Get("kind").Str, "a post behind a block cannot be named")
+}
+
+func TestAHashtagThatIsEditedOutAsItIsUnfollowedLeavesTheScreen(t *testing.T) {
+	t.Parallel()
+	site := testrig.Start(t)
+	reader, author := site.SignUp("reader"), site.SignUp("author")
+	act(reader, `followTag(tag: "tide")`)
+	edited := author.Post("low #tide")
+	author.Post("high #tide")
+	site.Settle()
+	w := watch(reader, "homeFeed", "")
+
+	release := site.Hold("feed.fanout")
+	act(author, `editPost(input: {id: %q, text: "low"})`, edited)
+	act(reader, `unfollowTag(tag: "tide")`)
+	site.Settle()
+	w.screen.Apply(w.stream.Next())
+	release()
+
+	w.agrees(t, reader.Post("the end"), "the unfollow")
 }

@@ -56,6 +56,9 @@ func (s *Service) Edit(ctx context.Context, viewer auth.Viewer, postID id.ID, se
 	if err != nil {
 		return nil, err
 	}
+	if err := s.foretellUntagging(ctx, all[postID].Post, words); err != nil {
+		return nil, err
+	}
 	err = s.deps.Store.EditPost(ctx, postID, key, func(before *Post) (*Post, events.Event, error) {
 		after, err := words.edit(before, s.deps.Now())
 		if after == nil {

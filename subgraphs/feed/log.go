@@ -37,6 +37,7 @@ const (
 	Unreposted ChangeKind = "unreposted"
 	Revised    ChangeKind = "revised" // The post was edited, deleted or taken down, or its media changed.
 	Restored   ChangeKind = "restored"
+	Foretold   ChangeKind = "foretold" // The post is about to leave a source. No stream follows these.
 
 	// These are turns. In place of a post each has an account or a hashtag's channel, or nothing.
 	Followed ChangeKind = "followed" // Or unfollowed.

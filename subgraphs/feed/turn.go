@@ -70,24 +70,34 @@ func (v *view) fedBy(turn Change) bool {
 }
 
 func (s *Service) onFollow(ctx context.Context, event events.Event, follow events.FollowChanged) error {
-	if follow.Active {
-		event = s.renewed(event)
+	if follow.Active && s.late(event) {
+		relations, err := s.deps.Graph.Relations(ctx, follow.FollowerID, []id.ID{follow.FolloweeID})
+		if err != nil {
+			return err
+		}
+		event = s.renewed(event, relations[follow.FolloweeID].Following)
 	}
 	return s.announce(ctx, event, Followed, follow.FolloweeID, turnsOf(follow.FollowerID))
 }
 
-// renewed dates a late turn that lets posts in from now. Until now its reader's followees and mutes may
-// have been cached without it, and streams may have passed over what was posted meanwhile.
-func (s *Service) renewed(event events.Event) events.Event {
-	if s.deps.Now().Sub(event.ID.Time()) > lateTurn {
+func (s *Service) late(event events.Event) bool { return s.deps.Now().Sub(event.ID.Time()) > lateTurn }
+
+// renewed dates a late turn that lets posts in from now, if it still holds. Until now its reader's followees
+// and mutes may have been cached without it, and streams may have passed over what was posted meanwhile.
+func (s *Service) renewed(event events.Event, holds bool) events.Event {
+	if holds {
 		event.ID = s.deps.IDs.New(id.Event)
 	}
 	return event
 }
 
 func (s *Service) onBlock(ctx context.Context, event events.Event, block events.BlockChanged) error {
-	if !block.Active {
-		event = s.renewed(event)
+	if !block.Active && s.late(event) {
+		relations, err := s.deps.Graph.Relations(ctx, block.BlockerID, []id.ID{block.BlockedID})
+		if err != nil {
+			return err
+		}
+		event = s.renewed(event, !relations[block.BlockedID].Blocked())
 	}
 	if err := s.announce(ctx, event, Filtered, block.BlockedID, turnsOf(block.BlockerID)); err != nil {
 		return err
@@ -96,9 +106,8 @@ func (s *Service) onBlock(ctx context.Context, event events.Event, block events.
 }
 
 func (s *Service) onInterests(ctx context.Context, event events.Event, change events.InterestsChanged) error {
-	if change.ListID == "" { // Lists are not cached, and a reader may know of what they mute.
-		event = s.renewed(event)
-	}
+	// Lists are not cached, and a reader may know of what they mute.
+	event = s.renewed(event, change.ListID == "" && s.late(event))
 	switch {
 	case change.ListID != "" && change.SubjectID == "": // It was made, renamed or deleted.
 		return errors.Join(s.announce(ctx, event, Enlisted, "", turnsOf(change.ListID)), s.dropMarkerIfDeleted(ctx, change.UserID, change.ListID))

@@ -2,6 +2,7 @@ package feed
 
 import (
 	"context"
+	"slices"
 
 	"tidings/internal/events"
 	"tidings/internal/id"
@@ -10,18 +11,32 @@ import (
 	"tidings/internal/relation"
 )
 
-// withdrawalsOf returns the channel of the posts that are about to leave a source's activity. No stream follows it.
+// withdrawalsOf returns the channel of the posts that are about to leave a source's activity.
 func withdrawalsOf(source id.ID) id.ID { return id.Digest(id.Channel, "withdrawals/"+string(source)) }
 
 // foretell must precede a write that takes a post out of the sources' activity. The write's own change is logged
 // later, when a stream may have stopped reading them. This way a turn finds the post in one place or the other.
 func (s *Service) foretell(ctx context.Context, event events.Event, post id.ID, sources ...id.ID) error {
-	return s.deps.Changes.Append(ctx, s.deps.Now(), changesOf(event, Revised, post, id.Each(sources, withdrawalsOf)))
+	return s.deps.Changes.Append(ctx, s.deps.Now(), changesOf(event, Foretold, post, id.Each(sources, withdrawalsOf)))
+}
+
+// foretellUntagging is foretell for the hashtags that an edit will drop. One that will be refused drops none.
+func (s *Service) foretellUntagging(ctx context.Context, post *Post, words wording) error {
+	after, _ := words.edit(post, s.deps.Now())
+	if after == nil {
+		return nil
+	}
+	kept := id.Set(after.Channels())
+	dropped := slices.DeleteFunc(post.Channels(), func(channel id.ID) bool { return kept[channel] })
+	if len(dropped) == 0 {
+		return nil
+	}
+	return s.foretell(ctx, events.Event{ID: s.deps.IDs.New(id.Event)}, post.ID, dropped...)
 }
 
 // leftBehind returns the posts that a turn's subject may have brought to the feed, and that the feed would no longer
 // have even with the subject let in: they have been withdrawn, or a second turn has shut them out.
-// own is the subject's activity, read earlier. It returns live.ErrTrimmed if one of them must not be named.
+// own is the subject's activity, read earlier. It returns live.ErrTrimmed if a block forbids naming one of them.
 func (s *Service) leftBehind(ctx context.Context, v *view, turn Change, standing relation.Relation, own []page.Entry) (posts []id.ID, _ error) {
 	subject := turn.PostID
 	if subject == "" {
@@ -31,19 +46,25 @@ func (s *Service) leftBehind(ctx context.Context, v *view, turn Change, standing
 	if err != nil {
 		return nil, err
 	}
-	withdrawn := id.Each(foretold, func(c Change) id.ID { return c.PostID })
+	relations, err := s.deps.Graph.Relations(ctx, v.UserID, []id.ID{subject})
+	if err != nil {
+		return nil, err
+	}
+	blocked, withdrawn := relations[subject].Blocked(), id.Each(foretold, func(c Change) id.ID { return c.PostID })
 	all, err := s.judgeAll(ctx, v.Viewer, id.Unique(append(page.IDs(own), withdrawn...)))
 	leaving, left := id.Set(withdrawn), v.fedBy(turn) && !v.sources[subject] || v.sources[subject] && v.muted[subject]
 	for postID, post := range all {
-		if post.AuthorID == subject {
+		theirs := post.AuthorID == subject
+		if theirs {
 			post.verdict = judge(v.UserID, post.Post, standing, post.listed)
 		}
+		lost := leaving[postID] || post.verdict == gone
 		switch {
-		case postID.Key() > turn.Key:
-		case post.AuthorID != subject && standing.Private && !standing.Following: // Only its followers know a private account's reposts.
-		case post.verdict == hidden && left && post.AuthorID != subject && post.author.Blocked():
+		case postID.Key() > turn.Key, theirs && post.verdict == hidden, !lost && !left:
+		case !theirs && standing.Private && !standing.Following: // Only its followers know a private account's reposts.
+		case blocked && lost, !theirs && post.author.Blocked() && left:
 			return nil, live.ErrTrimmed
-		case post.verdict == gone, post.verdict != hidden && (left || leaving[postID]):
+		case post.verdict != hidden && (theirs || !blocked):
 			posts = append(posts, postID)
 		}
 	}

@@ -47,6 +47,9 @@ type log struct {
 }
 
 func (l log) Append(ctx context.Context, at time.Time, changes []feed.Change) error {
+	if len(changes) > 0 && changes[0].Kind == feed.Foretold { // No stream waits for it, and its writer must not need the cache.
+		return l.Log.Append(ctx, at, changes)
+	}
 	return errors.Join(l.Log.Append(ctx, at, changes), l.cache.Forget(ctx, cache.Key{Kind: logKind, ID: headID}))
 }
 
