@@ -15,11 +15,15 @@ import (
 // and a server with little in its caches would spend a fifth of its time marking its schemas again.
 const headroom = 64 << 20
 
+// startUp is ample time to compose the schemas and open the stores.
+const startUp = 3 * time.Second
+
 // tuneMemory sets the runtime up for serving, until ctx ends.
 func tuneMemory(ctx context.Context, settings config.Monitoring) {
 	if settings.AdminListen == "" {
 		runtime.MemProfileRate = 0 // Linking pprof starts the sampling of allocations, and nobody can ask for a profile.
 	}
+	time.AfterFunc(startUp, debug.FreeOSMemory) // An idle server would keep the garbage of its start for minutes.
 	if os.Getenv("GOGC") == "" {
 		go paceCollector(ctx)
 	}
