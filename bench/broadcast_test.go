@@ -133,7 +133,7 @@ func heldBytes(b *testing.B, client *testrig.Client, admin string) (held float64
 // a bare WebSocket server that is sent the same bytes. It also reports the memory of an idle subscription.
 func BenchmarkBroadcast(b *testing.B) {
 	data, admin := dataset.Fill(b, testrig.Stores(b), followingOne), unusedAddress(b)
-	site := contract.Must(testrig.Install(b.TempDir()))(b).Spawn(b, append([]string{"serve", "--no-rate-limits", "--feed-push-limit=20000", "--admin-listen", admin}, data.Flags...)...)
+	site := contract.Must(testrig.Install(b.TempDir()))(b).Spawn(b, append([]string{"serve", "--no-rate-limits", "--admin-listen", admin}, data.Flags...)...)
 	viewers, famous := data.Mix(b, len(data.Fans), 0).Viewers, site.Anonymous().Do(`{ user(handle: "user0") { id } }`).Get("user.id").Str
 	at := slices.IndexFunc(viewers, func(v workload.Viewer) bool { return v.ID == famous })
 	author := site.Anonymous().With("Authorization", "Bearer "+viewers[at].Token)
@@ -173,7 +173,7 @@ func BenchmarkBroadcast(b *testing.B) {
 	}
 	held, resident := memory()
 	report(b, "held-KB/subscription", (held-heldEmpty)/listeners/1e3)
-	report(b, "peak-rss-KB/subscription", (resident-residentEmpty)/listeners/1e3)
+	report(b, "rss-KB/subscription", (resident-residentEmpty)/listeners/1e3)
 	followers.leave()
 	site.Kill()
 

@@ -129,7 +129,7 @@ func knownPeers(supergraph string) []peer {
 	router, err := exec.LookPath(cmp.Or(os.Getenv("TIDINGS_TEST_HIVE_ROUTER"), "hive_router"))
 	var noRouter string
 	if err != nil {
-		noRouter = "run cargo install hive-router --locked, or set TIDINGS_TEST_HIVE_ROUTER to the program's path"
+		noRouter = "install it as docs/performance.md says, and put it on the PATH or set TIDINGS_TEST_HIVE_ROUTER to the program's path"
 	}
 	return []peer{
 		{apollo, noNode, nodeWarmUp, []string{node, "apollo.js", supergraph, "{port}"}, []string{"NODE_ENV=production", "APOLLO_TELEMETRY_DISABLED=true"}},
