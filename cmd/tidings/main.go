@@ -57,12 +57,23 @@ func main() {
 	if len(os.Args) == 1 {
 		os.Args = append(os.Args, "--help")
 	}
+	if err := parse(ctx)(); err != nil {
+		newParser().FatalIfErrorf(err)
+	}
+}
+
+// parse returns the command to run. If that has no need of the parser it does not hold it, for the model of
+// every command's flags would be half of an idle server's heap.
+func parse(ctx context.Context) func() error {
 	parser := newParser(kong.BindTo(ctx, (*context.Context)(nil)))
 	kongplete.Complete(parser) // If a shell is asking, this answers it and exits.
 	shortenHelp(parser.Model)
 	command, err := parser.Parse(os.Args[1:])
 	parser.FatalIfErrorf(err)
-	parser.FatalIfErrorf(command.Run())
+	if plain, ok := command.Selected().Target.Addr().Interface().(interface{ Run(context.Context) error }); ok {
+		return func() error { return plain.Run(ctx) }
+	}
+	return func() error { return command.Run() }
 }
 
 func newParser(more ...kong.Option) *kong.Kong {
