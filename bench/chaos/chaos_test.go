@@ -67,7 +67,7 @@ func seedOr(t *testing.T, seed uint64) uint64 {
 func TestChaos(t *testing.T) {
 	patterns := os.Getenv("TIDINGS_TEST_FAULTS")
 	if patterns == "" {
-		t.Skip("this takes about ten minutes, on servers of its own: run make chaos")
+		t.Skip("this takes about a quarter of an hour, on servers of its own: run make chaos")
 	}
 	for _, pattern := range split(patterns) {
 		require.NotEmpty(t, choose(allFaults(), pattern), "no fault matches %q. They are: %s", pattern, strings.Join(names(allFaults()), " "))
