@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"reflect"
 	"slices"
 	"syscall"
 	"time"
@@ -70,7 +71,7 @@ func parse(ctx context.Context) func() error {
 	shortenHelp(parser.Model)
 	command, err := parser.Parse(os.Args[1:])
 	parser.FatalIfErrorf(err)
-	if plain, ok := command.Selected().Target.Addr().Interface().(interface{ Run(context.Context) error }); ok {
+	if plain, ok := reflect.TypeAssert[interface{ Run(context.Context) error }](command.Selected().Target.Addr()); ok {
 		return func() error { return plain.Run(ctx) }
 	}
 	return func() error { return command.Run() }
