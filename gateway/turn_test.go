@@ -15,21 +15,27 @@ import (
 	"tidings/gateway/internal/overload"
 )
 
-// hurried is a clock on which any backlog has stood for long enough, and no overload is calm for long enough.
-func hurried() func() time.Time {
-	now := time.Unix(1, 0)
-	return func() time.Time {
-		now = now.Add(300 * time.Millisecond)
-		return now
-	}
+// hurried is a clock that moves only as it is read, by a step. A backlog soon stands on it, and an overload is never calm.
+type hurried struct {
+	at   time.Time
+	step time.Duration
 }
 
-// Saturate makes a gateway's processors overloaded, and leaves no room on them.
+func newHurried() *hurried { return &hurried{time.Unix(1, 0), 20 * time.Millisecond} }
+
+func (h *hurried) now() time.Time {
+	h.at = h.at.Add(h.step)
+	return h.at
+}
+
+// Saturate makes a gateway's processors overloaded, and leaves no room on them for good.
 func Saturate(g *Gateway) {
-	g.shedder.cpu = overload.New(1, 1, hurried())
+	clock := newHurried()
+	g.shedder.cpu = overload.New(1, 1, clock.now)
 	for g.shedder.cpu.Allow() {
 		g.shedder.cpu.Begin()
 	}
+	clock.step = 0
 }
 
 func TestRequestsThatWaitOnlyForAProcessorAreSeen(t *testing.T) {
@@ -39,7 +45,7 @@ func TestRequestsThatWaitOnlyForAProcessorAreSeen(t *testing.T) {
 		admitted.Add(1)
 		return ctx, nil
 	}})
-	s.cpu = overload.New(10, 4, hurried())
+	s.cpu = overload.New(10, 4, newHurried().now)
 	var callers sync.WaitGroup
 	start := make(chan struct{})
 	for range 1000 {
