@@ -61,7 +61,7 @@ func (w watched) assertDelivered(t *testing.T, site *testrig.Site, viewer *testr
 	t.Helper()
 	site.Settle()
 	assert.Equal(t, want, slices.Contains(viewer.FeedPosts(20), w.id), "%q through homeFeed", viewer.Handle)
-	assert.Equal(t, want, slices.Contains(replayed(site, viewer, w.cursor), "ADDED "+w.id), "%q through homeFeedEvents", viewer.Handle)
+	assert.Equal(t, want, slices.Contains(replayed(t, site, viewer, w.cursor), "ADDED "+w.id), "%q through homeFeedEvents", viewer.Handle)
 }
 
 // assertAsIfAbsent checks that acting on the post is answered exactly as for one that never was.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
 	"tidings/internal/testrig"
@@ -23,13 +24,15 @@ func told(event gjson.Result) string {
 }
 
 // replayed returns the kind and post of all the events after a cursor. A post of the reader's marks their end.
-func replayed(site *testrig.Site, reader *testrig.Client, after string) []string {
+func replayed(t *testing.T, site *testrig.Site, reader *testrig.Client, after string) []string {
+	t.Helper()
 	site.Settle()
 	end := "ADDED " + reader.Post("the end")
 	stream := reader.Listen(after, "kind item { post { id } }")
 	defer stream.Drop()
 	var events []string
 	for event := told(stream.Next()); event != end; event = told(stream.Next()) {
+		require.NotEqual(t, "GAP", event)
 		events = append(events, event)
 	}
 	return events
@@ -95,7 +98,7 @@ func TestAStreamResumesAfterADropAndARestart(t *testing.T) {
 	site.Restart("--feed-push-limit=1")
 	missed = append(missed, "ADDED "+pulled.Post("missed"))
 
-	assert.ElementsMatch(t, missed, replayed(site, reader, cursor))
+	assert.ElementsMatch(t, missed, replayed(t, site, reader, cursor))
 }
 
 func TestACursorThatCannotBeReplayedGetsAGap(t *testing.T) {
@@ -135,7 +138,7 @@ func TestAnExpiredTokenClosesAStreamThatCanBeResumed(t *testing.T) {
 
 	reader = refreshed(site, reader)
 	missed := reader.Post("while the socket was closed")
-	assert.Equal(t, []string{"ADDED " + missed}, replayed(site, reader, cursor))
+	assert.Equal(t, []string{"ADDED " + missed}, replayed(t, site, reader, cursor))
 }
 
 func TestSetDeviceChangesAnOpenStream(t *testing.T) {

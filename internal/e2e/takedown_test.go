@@ -101,7 +101,7 @@ func (s scene) expect(when string, post, author bool) {
 	for url, shown := range map[string]bool{s.photoURL: post, s.avatarURL: author, s.draftURL: author, s.guestURL: author} {
 		assert.Equal(s.t, shown, s.Anonymous().Fetch(http.MethodGet, url, nil).Status == http.StatusOK, "%s: %s", when, url)
 	}
-	events := replayed(s.Site, s.reader, s.cursor)
+	events := replayed(s.t, s.Site, s.reader, s.cursor)
 	assert.Equal(s.t, post, strings.Contains(strings.Join(events, " "), s.post), "%s: %s", when, events)
 	assert.Equal(s.t, author, slices.Contains(events, "ADDED "+s.boosted), "%s: %s", when, events)
 	assert.Equal(s.t, author, strings.Count(strings.Join(events, " "), "ADDED "+s.parent) == 2, "%s, the repost of a post that is there anyway: %s", when, events)
@@ -199,7 +199,7 @@ func TestAnyoneCanUndoTheirActOnWhatIsHidden(t *testing.T) {
 	moderator.Do(testrig.Moderate("takeDownPost", last))
 	moderator.Do(testrig.Moderate("suspendAccount", author.ID))
 
-	assert.Equal(t, slices.Repeat([]string{"REMOVED"}, 3), replayed(site, fan, cursor), "a suspension removes both posts, and does not swallow the take-down before it")
+	assert.Equal(t, slices.Repeat([]string{"REMOVED"}, 3), replayed(t, site, fan, cursor), "a suspension removes both posts, and does not swallow the take-down before it")
 	for _, verb := range []string{"unfollow", "unblock", "block"} {
 		assert.Equal(t, "NOT_FOUND userId", moderator.Refused(testrig.ToAccount(verb, author.ID)), "%s does not tell it from no account", verb)
 		assert.Equal(t, "NOT_FOUND userId", moderator.Refused(testrig.ToAccount(verb, "usr_none")), verb)

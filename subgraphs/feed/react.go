@@ -72,7 +72,7 @@ func (s *Service) Withdraw(ctx context.Context, viewer auth.Viewer, kind Reactio
 	}
 	event := s.reacted(kind, events.Reaction{PostID: postID, AuthorID: post.AuthorID, UserID: viewer.UserID})
 	if kind == Repost {
-		if err := s.foretell(ctx, event, postID, viewer.UserID, post.AuthorID); err != nil {
+		if err := s.foretellUnreposting(ctx, event, post.Post, viewer.UserID); err != nil {
 			return nil, err
 		}
 	}

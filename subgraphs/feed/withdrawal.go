@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"tidings/internal/cache"
 	"tidings/internal/events"
 	"tidings/internal/id"
 	"tidings/internal/live"
@@ -18,6 +19,19 @@ func withdrawalsOf(source id.ID) id.ID { return id.Digest(id.Channel, "withdrawa
 // later, when a stream may have stopped reading them. This way a turn finds the post in one place or the other.
 func (s *Service) foretell(ctx context.Context, event events.Event, post id.ID, sources ...id.ID) error {
 	return s.deps.Changes.Append(ctx, s.deps.Now(), changesOf(event, Foretold, post, id.Each(sources, withdrawalsOf)))
+}
+
+// foretellUnreposting is foretell for a repost that is being undone. Anyone may ask to undo one, so
+// it counts as the author's loss only if there is one.
+func (s *Service) foretellUnreposting(ctx context.Context, event events.Event, post *Post, reposter id.ID) error {
+	tallies, err := s.deps.Store.Tallies(cache.Bypass(ctx), reposter, []id.ID{post.ID})
+	if err != nil {
+		return err
+	}
+	if !tallies[post.ID].ViewerReposted {
+		return s.foretell(ctx, event, post.ID, reposter)
+	}
+	return s.foretell(ctx, event, post.ID, reposter, post.AuthorID)
 }
 
 // foretellUntagging is foretell for the hashtags that an edit will drop. One that will be refused drops none.
