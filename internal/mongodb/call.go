@@ -94,7 +94,7 @@ func unable(err error) bool {
 	codes := []int{
 		6, 7, 89, 133, 9001, // A router cannot reach a shard.
 		24, 262, // It waited too long.
-		239, 246, // It no longer has the snapshot, or not yet.
+		snapshotTooOld, 246, // It no longer has the snapshot, or not yet.
 		64, 100, 134, // There is no majority.
 		91, 11600, // It is shutting down.
 		189, 10107, 11602, 13435, 13436, // It is not the primary.
