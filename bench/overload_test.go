@@ -3,7 +3,6 @@ package bench
 import (
 	"flag"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -20,55 +19,69 @@ const overloadPage = 60
 var overloadBacklog = flag.Int("backlog", 256, "the --overload-backlog of Overload's server; with 0 it refuses nothing")
 
 // BenchmarkOverload finds the capacity of a server that has one core, offers it 70% of that, then 300%, and then
-// 70% again. It compares the latencies of the requests that are answered, and the server's memory over time.
+// 70% again. It compares the latencies of the requests that are answered, and the server's memory. A shared
+// machine's speed drifts, so it does all that several times and reports the medians.
 func BenchmarkOverload(b *testing.B) {
+	const cycles = 5
 	site := newCircle(b)
 	b.Setenv("GOMAXPROCS", "1")
 	server := site.serve(fmt.Sprint("--overload-backlog=", *overloadBacklog))
 	query := strings.Replace(workload.HomeFeed, fmt.Sprint("first: ", workload.PageSize), fmt.Sprint("first: ", overloadPage), 1)
 	ask := site.ask(server.URL, query, site.answers(server.URL, query, overloadPage))
-
-	var capacity float64
-	for range 3 { // The first warms it up.
-		result := workload.Burst{Requests: 1000, Callers: 8}.Run(b.Context(), ask)
-		require.NoError(b, result.Err())
-		capacity = max(capacity, result.Throughput())
+	capacityNow := func() float64 {
+		result := workload.Burst{Requests: 1500, Callers: 8}.Run(b.Context(), ask)
+		require.Zero(b, result.Failed, "%v", result.Errors)
+		return result.Throughput()
 	}
-	fmt.Printf("Capacity: %.0f feeds of %d posts a second.\n", capacity, overloadPage)
+	capacityNow() // This warms it up.
 
 	var seed uint64
-	// offer keeps one open loop going, and returns the server's memory at each of its seconds.
-	offer := func(share float64, seconds int) (result workload.Result, rss []int) {
+	// offer keeps an open loop going, and returns the most memory that the server had meanwhile.
+	offer := func(name string, rate float64, duration time.Duration) (result workload.Result, rss float64) {
 		seed++
 		before, ended := contract.Must(workload.CPU(server.PID()))(b), make(chan struct{})
 		go func() {
 			defer close(ended)
-			result = workload.Schedule{Rate: share * capacity, Duration: time.Duration(seconds) * time.Second, Seed: seed, InFlight: 8000}.Run(b.Context(), ask)
+			result = workload.Schedule{Rate: rate, Duration: duration, Seed: seed, InFlight: 8000}.Run(b.Context(), ask)
 		}()
-		for range seconds {
-			time.Sleep(time.Second)
-			rss = append(rss, contract.Must(workload.RSS(server.PID()))(b)/1e6)
+		for ticks, running := time.Tick(time.Second/4), true; running; {
+			select {
+			case <-ticks:
+				rss = max(rss, float64(contract.Must(workload.RSS(server.PID()))(b)))
+			case <-ended:
+				running = false
+			}
 		}
-		<-ended
 		cost := workload.Cost{Result: result, CPU: contract.Must(workload.CPU(server.PID()))(b) - before}
-		fmt.Printf("%3.0f%%: %v; p99 of refusals %v; %d µs of CPU an answer; MB: %v\n", 100*share,
-			result, result.Refusals.Percentile(99).Round(time.Microsecond), cost.PerRequest().Microseconds(), rss)
+		fmt.Printf("%10s: %v; refusals' p50 %v; %d µs of CPU an answer; %.0f MB\n",
+			name, result, result.Refusals.Percentile(50).Round(time.Microsecond), cost.PerRequest().Microseconds(), rss/1e6)
 		require.Zero(b, result.Failed, "%v", result.Errors)
 		return result, rss
 	}
+	figures := map[string][]float64{}
+	note := func(unit string, value float64) { figures[unit] = append(figures[unit], value) }
 	for b.Loop() {
-		usual, usualRSS := offer(0.7, 15)
-		require.NoError(b, usual.Err())
-		over, overRSS := offer(3, 40)
-		offer(0.7, 2)
-		after, _ := offer(0.7, 3)
-		require.NoError(b, after.Err())
-		require.Equal(b, *overloadBacklog > 0, over.Refused > 0)
+		for range cycles {
+			capacity := capacityNow()
+			fmt.Printf("Capacity: %.0f feeds of %d posts a second.\n", capacity, overloadPage)
+			usual, usualRSS := offer("70%", 0.7*capacity, 5*time.Second)
+			onset, onsetRSS := offer("onset", 3*capacity, 2*time.Second)
+			over, overRSS := offer("300%", 3*capacity, 8*time.Second)
+			offer("recovery", 0.7*capacity, 2*time.Second)
+			after, _ := offer("70% again", 0.7*capacity, 2*time.Second)
 
-		report(b, "offered/capacity", float64(over.Offered-over.Dropped)/over.Elapsed.Seconds()/capacity)
-		report(b, "answered/capacity", over.Throughput()/capacity)
-		report(b, "p99-at-300%/at-70%", float64(over.Answers.Percentile(99))/float64(usual.Answers.Percentile(99)))
-		report(b, "most-rss/at-70%", float64(slices.Max(overRSS))/float64(slices.Max(usualRSS)))
-		report(b, "last-rss/at-70%", float64(overRSS[len(overRSS)-1])/float64(slices.Max(usualRSS)))
+			note("offered/capacity", float64(over.Offered-over.Dropped)/over.Elapsed.Seconds()/capacity)
+			note("answered/capacity", over.Throughput()/capacity)
+			note("p99-at-onset/at-70%", float64(onset.Answers.Percentile(99))/float64(usual.Answers.Percentile(99)))
+			note("p99-at-300%/at-70%", float64(over.Answers.Percentile(99))/float64(usual.Answers.Percentile(99)))
+			note("rss-at-300%/at-70%", max(onsetRSS, overRSS)/usualRSS)
+			note("%-refused-at-300%", 100*float64(over.Refused)/float64(over.Offered))
+			note("%-refused-afterwards", 100*float64(after.Refused)/float64(after.Offered))
+		}
+	}
+	require.Equal(b, *overloadBacklog > 0, medianOf(figures["%-refused-at-300%"]) > 0)
+	require.Zero(b, medianOf(figures["%-refused-afterwards"]))
+	for unit, values := range figures {
+		report(b, unit, medianOf(values))
 	}
 }
