@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/trace"
 
@@ -43,10 +44,18 @@ func (t *Telemetry) Store(store string) backend.Observer {
 
 // Cache counts the entities of one read by where they were found.
 func (t *Telemetry) Cache(kind id.Kind, local, shared, missed int) {
-	t.lookups.WithLabelValues(string(kind), "local").Add(float64(local))
-	t.lookups.WithLabelValues(string(kind), "shared").Add(float64(shared))
-	t.lookups.WithLabelValues(string(kind), "miss").Add(float64(missed))
+	kept, ok := t.lookupsByKind.Load(kind) // Finding a counter by its labels costs as much as the read.
+	if !ok {
+		of := func(result string) prometheus.Counter { return t.lookups.WithLabelValues(string(kind), result) }
+		kept, _ = t.lookupsByKind.LoadOrStore(kind, &lookupCounters{of("local"), of("shared"), of("miss")})
+	}
+	counters := kept.(*lookupCounters)
+	counters.local.Add(float64(local))
+	counters.shared.Add(float64(shared))
+	counters.missed.Add(float64(missed))
 }
+
+type lookupCounters struct{ local, shared, missed prometheus.Counter }
 
 // Blobs returns a blob store whose calls are reported. Keys hold IDs, and so are not.
 func (t *Telemetry) Blobs(name string, store blob.Store) blob.Store {

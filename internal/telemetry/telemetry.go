@@ -8,6 +8,7 @@ package telemetry
 import (
 	"context"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -33,6 +34,8 @@ type Telemetry struct {
 	requests, operations, refusals, overloads, fetchFailures, storeFailures, lookups, events, deliveries *prometheus.CounterVec
 	requestTime, operationTime, fetchTime, storeTime, eventTime, eventLag                                *prometheus.HistogramVec
 	subscriptions                                                                                        *prometheus.GaugeVec
+
+	lookupsByKind sync.Map // Of *lookupCounters.
 }
 
 // New returns what the settings ask for, which may be nil. It connects to nothing. The service
