@@ -13,6 +13,9 @@ import (
 
 func TestASnapshotThatTheServerHasDroppedIsTakenAgain(t *testing.T) {
 	t.Parallel()
+	if mongotest.Sharded() {
+		t.Skip("a router refuses so old a moment with another error")
+	}
 	site := mongotest.Unmade(t)
 	db := site.Open(t)
 	notes := declare(db)

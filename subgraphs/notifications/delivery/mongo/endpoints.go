@@ -35,7 +35,9 @@ func (s *Store) PutEndpoint(ctx context.Context, e delivery.Endpoint) error {
 	if err := s.endpoints.Update(ctx, mongodb.Update{Filter: bson.M{"_id": e.Key}, Change: change, Upsert: true}); err != nil {
 		return err
 	}
-	held, err := s.findEndpoints(ctx, bson.M{"holder": e.HolderID}, options.Find().SetSort(bson.M{"written": -1}))
+	// Two shards can give the same timestamp, and racing callers must agree on which one stays.
+	latestFirst := bson.D{{Key: "written", Value: -1}, {Key: "_id", Value: -1}}
+	held, err := s.findEndpoints(ctx, bson.M{"holder": e.HolderID}, options.Find().SetSort(latestFirst))
 	for i := 1; i < len(held) && err == nil; i++ {
 		err = s.RemoveEndpoint(ctx, held[i])
 	}
