@@ -33,8 +33,13 @@ func TestEveryAcknowledgedPostSurvivesKill9Once(t *testing.T) {
 		}
 		// A timeline in memory is rebuilt, and the interrupted fan-outs repeat themselves into it. One in
 		// Redis outlives the process, and is whole once they have finished.
-		testrig.Until(t, "fan-out has caught up", func() bool { return len(follower.FeedPosts(100)) >= len(posts) })
-		require.ElementsMatch(t, posts, follower.FeedPosts(100))
+		// Until then a post can show early, and go again, so it is one read that is judged here.
+		var shown []string
+		testrig.Until(t, "the feed has caught up", func() bool {
+			shown = follower.FeedPosts(100)
+			return len(shown) >= len(posts)
+		})
+		require.ElementsMatch(t, posts, shown)
 	}
 
 	// Streams and search hear of a post only through the outbox and the queue.
