@@ -15,6 +15,7 @@ import (
 // BenchmarkIdleServer reports how long an embedded server takes until it is ready, on a new folder and on one that
 // it has used, and its resident memory ten seconds later.
 func BenchmarkIdleServer(b *testing.B) {
+	b.Setenv("CGO_ENABLED", "0") // As it is shipped.
 	binary := contract.Must(testrig.Install(b.TempDir()))(b)
 	for b.Loop() {
 		folder := b.TempDir()
