@@ -1,9 +1,13 @@
 package bench
 
 import (
+	"cmp"
+	"context"
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -22,7 +26,7 @@ var overloadBacklog = flag.Int("backlog", 256, "the --overload-backlog of Overlo
 // 70% again. It compares the latencies of the requests that are answered, and the server's memory. A shared
 // machine's speed drifts, so it does all that several times and reports the medians.
 func BenchmarkOverload(b *testing.B) {
-	const cycles = 5
+	const cycles, onset = 5, 2 * time.Second
 	site := newCircle(b)
 	b.Setenv("GOMAXPROCS", "1")
 	server := site.serve(fmt.Sprint("--overload-backlog=", *overloadBacklog))
@@ -37,12 +41,12 @@ func BenchmarkOverload(b *testing.B) {
 
 	var seed uint64
 	// offer keeps an open loop going, and returns the most memory that the server had meanwhile.
-	offer := func(name string, rate float64, duration time.Duration) (result workload.Result, rss float64) {
+	offer := func(name string, rate float64, duration time.Duration, act workload.Action) (result workload.Result, rss float64) {
 		seed++
 		before, ended := contract.Must(workload.CPU(server.PID()))(b), make(chan struct{})
 		go func() {
 			defer close(ended)
-			result = workload.Schedule{Rate: rate, Duration: duration, Seed: seed, InFlight: 8000}.Run(b.Context(), ask)
+			result = workload.Schedule{Rate: rate, Duration: duration, Seed: seed, InFlight: 8000}.Run(b.Context(), act)
 		}()
 		for ticks, running := time.Tick(time.Second/4), true; running; {
 			select {
@@ -58,23 +62,26 @@ func BenchmarkOverload(b *testing.B) {
 		require.Zero(b, result.Failed, "%v", result.Errors)
 		return result, rss
 	}
+	var firstRSS float64
 	figures := map[string][]float64{}
 	note := func(unit string, value float64) { figures[unit] = append(figures[unit], value) }
 	for b.Loop() {
 		for range cycles {
 			capacity := capacityNow()
 			fmt.Printf("Capacity: %.0f feeds of %d posts a second.\n", capacity, overloadPage)
-			usual, usualRSS := offer("70%", 0.7*capacity, 5*time.Second)
-			onset, onsetRSS := offer("onset", 3*capacity, 2*time.Second)
-			over, overRSS := offer("300%", 3*capacity, 8*time.Second)
-			offer("recovery", 0.7*capacity, 2*time.Second)
-			after, _ := offer("70% again", 0.7*capacity, 2*time.Second)
+			usual, usualRSS := offer("70%", 0.7*capacity, 5*time.Second, ask)
+			late := lateAnswers{from: time.Now().Add(onset)}
+			over, overRSS := offer("300%", 3*capacity, 10*time.Second, late.watch(ask))
+			offer("recovery", 0.7*capacity, 2*time.Second, ask)
+			after, _ := offer("70% again", 0.7*capacity, 2*time.Second, ask)
+			fmt.Printf("After the first %v at 300%%, p99 was %v.\n", onset, late.p99().Round(time.Microsecond))
+			firstRSS = cmp.Or(firstRSS, usualRSS) // The later ones follow an overload.
 
 			note("offered/capacity", float64(over.Offered-over.Dropped)/over.Elapsed.Seconds()/capacity)
 			note("answered/capacity", over.Throughput()/capacity)
-			note("p99-at-onset/at-70%", float64(onset.Answers.Percentile(99))/float64(usual.Answers.Percentile(99)))
 			note("p99-at-300%/at-70%", float64(over.Answers.Percentile(99))/float64(usual.Answers.Percentile(99)))
-			note("rss-at-300%/at-70%", max(onsetRSS, overRSS)/usualRSS)
+			note("p99-after-onset/at-70%", float64(late.p99())/float64(usual.Answers.Percentile(99)))
+			note("rss-at-300%/before", overRSS/firstRSS)
 			note("%-refused-at-300%", 100*float64(over.Refused)/float64(over.Offered))
 			note("%-refused-afterwards", 100*float64(after.Refused)/float64(after.Offered))
 		}
@@ -84,4 +91,29 @@ func BenchmarkOverload(b *testing.B) {
 	for unit, values := range figures {
 		report(b, unit, medianOf(values))
 	}
+}
+
+// lateAnswers keeps the latencies of the answered requests that were due from some moment on.
+type lateAnswers struct {
+	from time.Time
+
+	mu        sync.Mutex
+	latencies workload.Latencies
+}
+
+func (l *lateAnswers) watch(act workload.Action) workload.Action {
+	return func(ctx context.Context, a workload.Arrival) error {
+		err := act(ctx, a)
+		if err == nil && a.Due.After(l.from) {
+			l.mu.Lock()
+			defer l.mu.Unlock()
+			l.latencies = append(l.latencies, time.Since(a.Due))
+		}
+		return err
+	}
+}
+
+func (l *lateAnswers) p99() time.Duration {
+	slices.Sort(l.latencies)
+	return l.latencies.Percentile(99)
 }

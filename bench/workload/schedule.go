@@ -19,10 +19,12 @@ type Arrival struct {
 	N int
 	// Random depends on the seed and N alone, so a run asks the same however it is answered.
 	Random *rand.Rand
+	// Due is when its latency counts from.
+	Due time.Time
 }
 
-func arrival(seed uint64, n int) Arrival {
-	return Arrival{n, rand.New(rand.NewPCG(seed, uint64(n)))}
+func arrival(seed uint64, n int, due time.Time) Arrival {
+	return Arrival{n, rand.New(rand.NewPCG(seed, uint64(n))), due}
 }
 
 // Action makes an arrival's request. It returns nil for a right answer, and a *Refusal for a refusal.
@@ -60,7 +62,7 @@ func (s Schedule) Run(ctx context.Context, act Action) Result {
 		select {
 		case slots <- struct{}{}:
 			running.Go(func() {
-				err := act(ctx, arrival(s.Seed, n))
+				err := act(ctx, arrival(s.Seed, n, due))
 				results.add(time.Since(due), err)
 				<-slots
 			})
@@ -100,7 +102,7 @@ func (b Burst) Run(ctx context.Context, act Action) Result {
 		running.Go(func() {
 			for n := int(taken.Add(1)); n <= b.Requests && ctx.Err() == nil; n = int(taken.Add(1)) {
 				sent := time.Now()
-				err := act(ctx, arrival(b.Seed, n-1))
+				err := act(ctx, arrival(b.Seed, n-1, sent))
 				results.add(time.Since(sent), err)
 			}
 		})
