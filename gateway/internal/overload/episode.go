@@ -10,6 +10,8 @@ const (
 	tolerance = 1.75
 	// quicker is the share of that time below which the work has changed.
 	quicker = 0.8
+	// slight is a share of refusals that bursts alone can cause, over about so many windows.
+	slight, memory = 0.15, 6
 	// These bound each move.
 	shrink, grow = 0.6, 1.5
 )
@@ -23,6 +25,7 @@ type episode struct {
 	lastRefusal, lastEnd  time.Time
 	patience              time.Duration // with work of which none ends
 	unhurried             time.Duration
+	excess                float64 // the share that has been refused of late
 	window
 }
 
@@ -34,7 +37,7 @@ type window struct {
 
 func newEpisode(floor, backlog int, patience time.Duration, now time.Time) *episode {
 	return &episode{
-		floor: float64(floor), backlog: float64(backlog), limit: float64(floor), lastRefusal: now, lastEnd: now, patience: patience, window: window{opened: now},
+		floor: float64(floor), backlog: float64(backlog), limit: float64(floor), lastRefusal: now, lastEnd: now, patience: patience, excess: 1, window: window{opened: now},
 	}
 }
 
@@ -42,6 +45,7 @@ func (e *episode) end(began, now time.Time) {
 	e.inHand--
 	e.ended, e.lastEnd = e.ended+1, now
 	if e.took += now.Sub(began); e.ended >= max(windowWork, int(e.limit)) && now.Sub(e.opened) >= windowTime {
+		e.excess += (float64(e.refused)/float64(e.refused+e.ended) - e.excess) / memory
 		e.limit = max(e.limit*e.move(max(e.took/time.Duration(e.ended), 1)), e.floor)
 		e.window = window{opened: now}
 	}
@@ -52,7 +56,7 @@ func (e *episode) move(mean time.Duration) float64 {
 	switch {
 	case e.refused == 0: // The limit played no part.
 		return 1
-	case e.refused < e.ended/10 && e.limit < e.backlog: // There is so little excess that it may be chance.
+	case (e.refused < e.ended/10 || e.excess < slight) && e.limit < e.backlog: // There is so little excess that it may be chance.
 		return grow
 	case e.limit == e.floor: // Work that has itself become slower drives the limit down to here.
 		e.unhurried = mean

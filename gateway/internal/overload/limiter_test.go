@@ -92,6 +92,22 @@ func TestThreeTimesCapacityIsCutToWhatCanBeDonePromptly(t *testing.T) {
 	}
 }
 
+func TestBurstsWithinCapacityDoNotKeepAnOverloadGoing(t *testing.T) {
+	s := simulate(1, time.Millisecond)
+	s.offer(3, 10_000)
+	var bursts outcome
+	for round := range 60 {
+		if round == 40 {
+			bursts = outcome{}
+		}
+		for range 20 {
+			s.arrive(&bursts)
+		}
+		s.offer(0.6, 200)
+	}
+	assert.Zero(t, bursts.refused)
+}
+
 func TestABurstIsServedWholeWithWhatComesBehindIt(t *testing.T) {
 	s := simulate(1, time.Millisecond)
 	for range 3 {
