@@ -187,11 +187,13 @@ func TestEveryClientComesThroughAStormWithItsWholeFeed(t *testing.T) {
 }
 
 // notTheClients names goroutines that start late and serve no client: the test's wait, the log of the
-// second worker, MongoDB's heartbeat, and the connection on which Settle asks ActiveMQ for its depth.
+// second worker, MongoDB's heartbeat, the connection on which Settle asks ActiveMQ for its depth, and the
+// cleaner of each SQLite file's pool. That starts when a connection is first idle, which a backlog of events puts off.
 func notTheClients() (options []goleak.Option) {
 	for _, function := range []string{
 		"github.com/stretchr/testify/assert.EventuallyWithT",
 		"os/exec.(*Cmd).writerDescriptor.func1",
+		"database/sql.(*DB).connectionCleaner",
 		"go.mongodb.org/mongo-driver/v2/x/mongo/driver/topology.(*contextDoneListener).Listen",
 		"github.com/go-stomp/stomp/v3.readLoop", "github.com/go-stomp/stomp/v3.processLoop", "github.com/go-stomp/stomp/v3.(*Subscription).readLoop",
 		"tidings/internal/events/activemq.(*session).forward",
