@@ -13,6 +13,7 @@ TESTFLAGS ?=
 RACE ?= ./...
 FUZZTIME ?= 1m
 ONLY ?= *
+PARTS ?= 1
 SEED ?= $(TIDINGS_TEST_SEED)
 # The scenarios that kill a process or cut a server off.
 FAULTS := Chaos|Storm|Kill9|ResumesInAnother|ResumesOnAnother|TestWithout(Solr|ActiveMQ|Redis|Neo4j|S3|MongoDB)
@@ -76,8 +77,8 @@ test-storm: stack-up ## Cut off 200 clients at random while 2,000 posts flow and
 test-cluster-chaos: stack-up ## Kill and pause Tidings' own processes under load, on the cluster's servers, and check the history.
 	TIDINGS_TEST_CLUSTER=1 go test $(TAGS) -timeout 20m -count=1 -v -run ChaosInShort ./bench/chaos
 
-chaos: ## Run the faults of docs/faults.md on servers of their own. ONLY='kill-*,flush-redis' chooses some, and SEED=N replays.
-	TIDINGS_TEST_FAULTS='$(ONLY)' TIDINGS_TEST_SEED='$(SEED)' go test $(TAGS) -timeout 0 -count=1 -v -run '^TestChaos$$' ./bench/chaos
+chaos: ## Run the faults of docs/faults.md on servers of their own. ONLY='kill-*,flush-redis' chooses some, SEED=N replays, and PARTS=10 takes a tenth of the data set.
+	TIDINGS_TEST_FAULTS='$(ONLY)' TIDINGS_TEST_SEED='$(SEED)' TIDINGS_TEST_PARTS='$(PARTS)' go test $(TAGS) -timeout 0 -count=1 -v -run '^TestChaos$$' ./bench/chaos
 
 lint: $(LINTER) node-tools ## Lint and type-check the Go, the scripts and the JavaScript. Needs ShellCheck.
 	go vet $(TAGS) ./...

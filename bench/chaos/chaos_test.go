@@ -21,6 +21,7 @@ import (
 	_ "modernc.org/sqlite" // The driver.
 
 	"tidings/bench/chaos/history"
+	"tidings/bench/dataset"
 	"tidings/internal/stacktest"
 	"tidings/internal/testrig"
 )
@@ -67,19 +68,30 @@ func seedOr(t *testing.T, seed uint64) uint64 {
 func TestChaos(t *testing.T) {
 	patterns := os.Getenv("TIDINGS_TEST_FAULTS")
 	if patterns == "" {
-		t.Skip("this takes about a quarter of an hour, on servers of its own: run make chaos")
+		t.Skip("this takes a quarter of an hour or more, on servers of its own: run make chaos")
 	}
 	for _, pattern := range split(patterns) {
 		require.NotEmpty(t, choose(allFaults(), pattern), "no fault matches %q. They are: %s", pattern, strings.Join(names(allFaults()), " "))
 	}
-	seed, dir := seedOr(t, rand.Uint64N(1e6)), ownFolder(t)
+	seed, parts, dir := seedOr(t, rand.Uint64N(1e6)), datasetParts(t), ownFolder(t)
 	if faults := choose(shuffled(seed, embeddedFaults()), patterns); len(faults) > 0 {
-		t.Run("embedded", func(t *testing.T) { newSite(t, dir).runEmbedded(t, seed, faults) })
+		t.Run("embedded", func(t *testing.T) {
+			s, contents := newSite(t, dir), t.TempDir()
+			if parts > 0 {
+				data := dataset.Open(t, parts)
+				s.takeCrowd(t, data)
+				contents = data.Config.Data
+			}
+			s.runEmbedded(t, seed, contents, faults)
+		})
 	}
 	if faults := choose(shuffled(seed, append(roleFaults(), serverFaults()...)), patterns); len(faults) > 0 {
 		t.Run("cluster", func(t *testing.T) {
 			s := newSite(t, dir)
 			s.stack = startStack(t, s)
+			if parts > 0 {
+				s.takeCrowd(t, dataset.Fill(t, s.stack.flags(), func() dataset.Recipe { return dataset.Slashdot(t, parts) }))
+			}
 			s.openCluster(t, s.stack.flags())
 			s.run(t, seed, faults)
 		})
@@ -106,7 +118,7 @@ func TestChaosInShort(t *testing.T) {
 	t.Parallel()
 	seed, s := seedOr(t, shortSeed), newSite(t, t.TempDir())
 	if !stacktest.Enabled() {
-		s.runEmbedded(t, seed, choose(embeddedFaults(), "kill-embedded,full-disk"))
+		s.runEmbedded(t, seed, t.TempDir(), choose(embeddedFaults(), "kill-embedded,full-disk"))
 		return
 	}
 	s.openCluster(t, testrig.Stores(t))
@@ -133,10 +145,12 @@ func TestChaosFailsWhenTheOutboxIsBroken(t *testing.T) {
 	t.Logf("the checker found %d violations", len(violations))
 }
 
-func (s *site) runEmbedded(t *testing.T, seed uint64, faults []fault) {
+// runEmbedded serves a copy of a data folder, which may be empty.
+func (s *site) runEmbedded(t *testing.T, seed uint64, contents string, faults []fault) {
 	data := t.TempDir()
 	var err error
-	if s.disk, err = mountDisk(t, data); err != nil {
+	if s.disk, err = mountDisk(t, data, contents); err != nil {
+		require.NoError(t, os.CopyFS(data, os.DirFS(contents)))
 		for _, f := range choose(faults, "full-disk*") {
 			t.Run(f.name, func(t *testing.T) { t.Skip("this needs a tmpfs in a mount namespace of its own:", err) })
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const diskMegabytes = 128
+const spareMegabytes = 128
 
 // disk is a small tmpfs in a mount namespace of its own, which a waiting shell holds open.
 type disk struct {
@@ -21,12 +21,13 @@ type disk struct {
 	holder int
 }
 
-func mountDisk(t *testing.T, dir string) (*disk, error) {
+// mountDisk makes one at dir, with a copy of another folder's contents and some room to spare.
+func mountDisk(t *testing.T, dir, contents string) (*disk, error) {
 	if _, err := exec.LookPath("nsenter"); err != nil {
 		return nil, err
 	}
-	script := fmt.Sprintf(`mount -t tmpfs -o size=%dm tmpfs "$0" && echo mounted && read -r _`, diskMegabytes)
-	holder := exec.Command("unshare", "--user", "--map-root-user", "--mount", "sh", "-c", script, dir)
+	script := fmt.Sprintf(`mount -t tmpfs -o size=$(($(du -sm "$1" | cut -f1) + %d))m tmpfs "$0" && cp -a "$1/." "$0" && echo mounted && read -r _`, spareMegabytes)
+	holder := exec.Command("unshare", "--user", "--map-root-user", "--mount", "sh", "-c", script, dir, contents)
 	var problems strings.Builder
 	holder.Stderr = &problems
 	input, err := holder.StdinPipe()
@@ -55,6 +56,12 @@ func (d *disk) entry() []string {
 // fill takes every free block, until free is called.
 func (d *disk) fill(t *testing.T) (free func()) {
 	path := fmt.Sprintf("/proc/%d/root%s/ballast", d.holder, d.dir)
-	require.ErrorIs(t, os.WriteFile(path, make([]byte, (diskMegabytes+1)<<20), 0o600), syscall.ENOSPC)
+	ballast, err := os.Create(path)
+	require.NoError(t, err)
+	defer ballast.Close()
+	for megabyte := make([]byte, 1<<20); err == nil; {
+		_, err = ballast.Write(megabyte)
+	}
+	require.ErrorIs(t, err, syscall.ENOSPC)
 	return func() { require.NoError(t, os.Remove(path)) }
 }

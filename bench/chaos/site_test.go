@@ -28,10 +28,7 @@ import (
 	"tidings/internal/testrig"
 )
 
-const (
-	crowdSize = 12
-	setUpTime = 10 * time.Minute
-)
+const setUpTime = 10 * time.Minute
 
 func subgraphs() []string {
 	return []string{"users", "social", "media", "feed", "search", "notifications"}
@@ -139,17 +136,8 @@ func (s *site) open(t *testing.T, url string, transport *http.Transport) {
 		}
 	}
 	s.until(t, "the site is ready", s.ready)
-
-	s.crowd.Writes = 0.1
-	for n := range crowdSize {
-		s.crowd.Viewers = append(s.crowd.Viewers, s.signUp(t, fmt.Sprint("crowd", n)))
-	}
-	for n, viewer := range s.crowd.Viewers {
-		for _, followee := range s.crowd.Viewers[max(n-3, 0):n] {
-			s.insist(t, viewer.Token, testrig.ToAccount("follow", followee.ID), nil)
-		}
-		post := s.insist(t, viewer.Token, `mutation { createPost(input: {text: "Hello", idempotencyKey: "first"}) { post { id } } }`, nil)
-		s.crowd.Posts = append(s.crowd.Posts, post.Get("createPost.post.id").Str)
+	if s.crowd.Viewers == nil {
+		s.signUpCrowd(t)
 	}
 }
 
@@ -215,11 +203,11 @@ func (s *site) recover(t *testing.T) (aftermath history.Aftermath) {
 			p.start(t)
 		}
 	}
-	readers := workload.Mix{Viewers: s.crowd.Viewers}.On(s.client)
+	readers := workload.Mix{Viewers: s.crowd.Viewers, Full: s.crowd.Full}.On(s.client)
 	for _, condition := range []func() error{
 		s.ready,
 		func() error { return s.drained(&aftermath) },
-		func() error { return workload.Burst{Requests: crowdSize, Callers: 4}.Run(s.ctx, readers).Err() },
+		func() error { return workload.Burst{Requests: smallCrowd, Callers: 4}.Run(s.ctx, readers).Err() },
 	} {
 		if err := s.await(patience, condition); err != nil {
 			aftermath.Down = append(aftermath.Down, err.Error())

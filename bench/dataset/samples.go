@@ -14,8 +14,8 @@ import (
 
 const fullPosts = 1_000_000
 
-// slashdot returns the recipe of one part in so many of the whole data set, or skips the test.
-func slashdot(t testing.TB, parts int) Recipe {
+// Slashdot returns the recipe of one part in so many of the whole data set, or skips the test.
+func Slashdot(t testing.TB, parts int) Recipe {
 	file := contract.Must(os.Open(testrig.Sample(t, "graph/soc-Slashdot0902.txt.gz")))(t)
 	defer file.Close()
 	return Recipe{Graph: shrink(contract.Must(edgelist.Read(file, false))(t), uint64(parts)), Sentences: sentences(t), Posts: fullPosts / parts}

@@ -70,7 +70,7 @@ func Open(t testing.TB, parts int) *Site {
 	}
 	// The stars are pulled, and all others pushed, at any size.
 	flags = append(flags, "--data", filepath.Join(stacktest.Root(), ".tools", "bench", name), "--media-ffmpeg", "none", "--feed-push-limit", fmt.Sprint(pushLimit/parts))
-	return Fill(t, flags, func() Recipe { return slashdot(t, parts) })
+	return Fill(t, flags, func() Recipe { return Slashdot(t, parts) })
 }
 
 // Fill loads a recipe into the stores that the flags name, unless they hold it. Nothing may be serving them.

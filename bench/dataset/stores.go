@@ -19,6 +19,7 @@ import (
 	feedsqlite "tidings/subgraphs/feed/sqlite"
 	mediamongo "tidings/subgraphs/media/mongo"
 	mediasqlite "tidings/subgraphs/media/sqlite"
+	"tidings/subgraphs/social"
 	"tidings/subgraphs/social/neo4j"
 	socialsqlite "tidings/subgraphs/social/sqlite"
 	usermongo "tidings/subgraphs/users/mongo"
@@ -27,8 +28,12 @@ import (
 
 // stores are those of a site that a community fills.
 type stores struct {
-	users, social, media backup.Store
-	feed                 interface {
+	users, media backup.Store
+	social       interface {
+		social.Store
+		backup.Store
+	}
+	feed interface {
 		feed.Store
 		backup.Store
 	}
