@@ -160,6 +160,7 @@ func BenchmarkBroadcast(b *testing.B) {
 	followers.await(site.PID(), func() { author.Post("Once this has come, every subscription is open.") })
 	var messages [][]byte
 	var delays, cpus, bareDelays, bareCPUs []time.Duration
+	profiled := profile(b, admin, "profile?seconds=12", "broadcast")
 	for _, photo := range photos {
 		time.Sleep(time.Second)
 		var post string
@@ -171,6 +172,7 @@ func BenchmarkBroadcast(b *testing.B) {
 		require.True(b, shown.Get("author.viewerFollows").Bool() && shown.Get("media.0.best.url").Exists(), "%s", message)
 		messages, delays, cpus = append(messages, message), append(delays, p99), append(cpus, cpu)
 	}
+	<-profiled
 	held, resident := memory()
 	report(b, "held-KB/subscription", (held-heldEmpty)/listeners/1e3)
 	report(b, "rss-KB/subscription", (resident-residentEmpty)/listeners/1e3)

@@ -1,12 +1,12 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
 	"io"
 	"maps"
-	"net"
 	"os"
 	"slices"
 	"strings"
@@ -33,18 +33,18 @@ var datasetParts = flag.Int("parts", dataset.Full, "run ManyViewers and StoredBy
 // community is the data set, served by processes of the real binary that have every role and keep metrics.
 type community struct {
 	*dataset.Site
-	b       *testing.B
-	clients []*workload.Client
-	admins  []*testrig.Client
-	pids    map[string][]int
+	b        *testing.B
+	clients  []*workload.Client
+	admins   []*testrig.Client
+	pids     map[string][]int
+	profiled string // The first process's admin port.
 }
 
 func serveCommunity(b *testing.B, binary testrig.Binary, data *dataset.Site, processes int) *community {
 	c := &community{Site: data, b: b, pids: map[string][]int{}}
 	for range processes {
-		free := contract.Must(net.Listen("tcp", "127.0.0.1:0"))(b)
-		require.NoError(b, free.Close())
-		admin := free.Addr().String()
+		admin := unusedAddress(b)
+		c.profiled = cmp.Or(c.profiled, admin)
 		process := binary.Spawn(testrig.Logging(b, io.Discard), append([]string{"serve", "--no-rate-limits", "--admin-listen", admin}, data.Flags...)...)
 		b.Cleanup(func() { _ = process.Stop() }) // Killed, it would leave a log for the next run to recover.
 		client := workload.NewClient(process.URL)
@@ -73,6 +73,17 @@ func storeServers() []string {
 		return nil
 	}
 	return []string{"mongo", "neo4j", "redis", "activemq", "solr"}
+}
+
+// profile keeps a mix going for as long as the first process is being profiled.
+func (c *community) profile(name string, mix workload.Mix) {
+	for saved := profile(c.b, c.profiled, "profile?seconds=10", name); *profiles != ""; c.run(4000, mix) {
+		select {
+		case <-saved:
+			return
+		default:
+		}
+	}
 }
 
 // settle waits until the workers have handled every event.

@@ -29,7 +29,11 @@ func BenchmarkOverload(b *testing.B) {
 	const cycles, onset = 5, 2 * time.Second
 	site := newCircle(b)
 	b.Setenv("GOMAXPROCS", "1")
-	server := site.serve(fmt.Sprint("--overload-backlog=", *overloadBacklog))
+	flags, admin := []string{fmt.Sprint("--overload-backlog=", *overloadBacklog)}, unusedAddress(b)
+	if *profiles != "" { // The port brings metrics, which cost CPU.
+		flags = append(flags, "--admin-listen", admin)
+	}
+	server := site.serve(flags...)
 	query := strings.Replace(workload.HomeFeed, fmt.Sprint("first: ", workload.PageSize), fmt.Sprint("first: ", overloadPage), 1)
 	ask := site.ask(server.URL, query, site.answers(server.URL, query, overloadPage))
 	capacityNow := func() float64 {
@@ -71,6 +75,8 @@ func BenchmarkOverload(b *testing.B) {
 			fmt.Printf("Capacity: %.0f feeds of %d posts a second.\n", capacity, overloadPage)
 			usual, usualRSS := offer("70%", 0.7*capacity, 5*time.Second, ask)
 			late := lateAnswers{from: time.Now().Add(onset)}
+			profile(b, admin, "profile?seconds=1", "onset")
+			time.AfterFunc(time.Second/4, func() { profile(b, admin, "goroutine", "backlog") })
 			over, overRSS := offer("300%", 3*capacity, 10*time.Second, late.watch(ask))
 			offer("recovery", 0.7*capacity, 2*time.Second, ask)
 			after, _ := offer("70% again", 0.7*capacity, 2*time.Second, ask)

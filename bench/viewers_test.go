@@ -51,6 +51,7 @@ func BenchmarkManyViewers(b *testing.B) {
 			show("shared", c.readEach(1, mix.Viewers))
 		}
 		show("warm", c.run(requests, mix))
+		c.profile("warm", mix)
 		mix.Writes = 0.1
 		mixed := c.run(requests, mix)
 		show("10%-writes", mixed)
