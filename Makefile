@@ -23,7 +23,7 @@ SURFACES := $(shell cd internal/e2e && sed -n 's/^func \(Test[A-Za-z0-9]*\).*/\1
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 
-.PHONY: run build dist check-deploy test test-race lint generate check-generated check-schema release-schema fuzz ffmpeg bench peers node-tools stack-up stack-down run-cluster test-cluster test-cluster-faults test-cluster-quick test-cluster-input test-shards test-storm test-cluster-chaos chaos
+.PHONY: run build dist check-deploy test test-race lint generate check-generated check-schema release-schema fuzz ffmpeg bench peers node-tools stack-up stack-down run-cluster test-cluster test-cluster-faults test-cluster-quick test-cluster-input test-shards test-storm test-upgrade test-cluster-chaos chaos
 
 run: build ## Serve a demo community on embedded stores.
 	@$(MAKE) --no-print-directory ffmpeg || echo "Carrying on without it: video, HEIC and AVIF need an FFmpeg on the PATH."
@@ -73,6 +73,12 @@ test-cluster-input: stack-up ## Run the real-input scenario across two gateways.
 
 test-storm: stack-up ## Cut off 200 clients at random while 2,000 posts flow and processes are killed, on both sets of stores.
 	for cluster in "" 1; do TIDINGS_TEST_STORM=1 TIDINGS_TEST_CLUSTER=$$cluster go test $(TAGS) -timeout 30m -count=1 -v -run Storm ./internal/e2e || exit; done
+
+test-upgrade: stack-up ## Fill a site with the release at FROM, a git revision, and carry on with this one, on both sets of stores.
+	@test -n '$(FROM)' || (echo "Name the earlier release, as in make test-upgrade FROM=HEAD~10." && false)
+	earlier=$$(mktemp -d) && trap 'rm -rf "$$earlier"' EXIT && git archive '$(FROM)' | tar -xC "$$earlier" && \
+		go build -C "$$earlier" $(TAGS) -o tidings ./cmd/tidings && for cluster in "" 1; do \
+		TIDINGS_TEST_EARLIER="$$earlier/tidings" TIDINGS_TEST_CLUSTER=$$cluster go test $(TAGS) -count=1 -v -run EarlierRelease ./internal/e2e || exit; done
 
 test-cluster-chaos: stack-up ## Kill and pause Tidings' own processes under load, on the cluster's servers, and check the history.
 	TIDINGS_TEST_CLUSTER=1 go test $(TAGS) -timeout 20m -count=1 -v -run ChaosInShort ./bench/chaos
