@@ -14,8 +14,6 @@ const (
 	standing = 250 * time.Millisecond
 	// calm is how long nothing must be refused for an overload to be over.
 	calm = time.Second
-	// usualWork is about how many pieces the usual time is a mean of.
-	usualWork = 16
 )
 
 // A Limiter watches one place where work waits.
@@ -27,11 +25,11 @@ type Limiter struct {
 	inHand  int
 	ages    time.Duration // of all that is in hand, at the moment aged
 	aged    time.Time
-	usual   time.Duration // the mean time of the latest work that began with little in hand
-	proven  int           // how much an episode has shown that the workers can have in hand; 0 once there is far less
-	since   time.Time     // when the backlog formed; zero if there is none
-	peak    int           // of inHand, since then
-	episode *episode      // nil but in an overload
+	usual   pace      // of the work that began with little in hand
+	proven  int       // how much an episode has shown that the workers can have in hand; 0 once there is far less
+	since   time.Time // when the backlog formed; zero if there is none
+	peak    int       // of inHand, since then
+	episode *episode  // nil but in an overload
 }
 
 // New returns a Limiter that starts to refuse when so much work stands in hand, and always has room for floor more.
@@ -46,7 +44,7 @@ func (l *Limiter) Allow() bool {
 	switch e := l.episode; {
 	case e == nil:
 		if l.inHand >= max(l.backlog, l.proven+l.proven/2) && l.queueing() {
-			l.episode = newEpisode(l.floor, l.backlog, max(calm, 2*l.usual), l.now())
+			l.episode = newEpisode(l.floor, l.backlog, max(calm, 2*time.Duration(l.usual.mean)), l.now())
 		}
 	case e.inHand < int(e.limit):
 		if l.now().Sub(e.lastRefusal) >= calm {
@@ -62,10 +60,10 @@ func (l *Limiter) Allow() bool {
 	return true
 }
 
-// queueing reports that the backlog has stood, and that its work, which is half done on average, is
-// already older than usual. Slow work that has room keeps much in hand too, and is no overload.
+// queueing reports that the backlog has stood, and that its work is older than it would be
+// without a queue. Slow work that has room keeps much in hand too, and is no overload.
 func (l *Limiter) queueing() bool {
-	return l.inHand >= l.peak-l.peak/10 && l.age().Sub(l.since) >= standing && l.ages/time.Duration(l.inHand) >= l.usual
+	return l.inHand >= l.peak-l.peak/10 && l.age().Sub(l.since) >= standing && l.ages/time.Duration(l.inHand) >= l.usual.queuedAge()
 }
 
 // age brings ages up to now, which it returns.
@@ -109,7 +107,7 @@ func (l *Limiter) End(w Work) (overtaken bool) {
 		l.proven = 0
 	}
 	if w.early {
-		l.usual += (now.Sub(w.began) - l.usual) / usualWork
+		l.usual.add(now.Sub(w.began))
 	}
 	if w.episode != nil {
 		w.episode.end(w.began, now)

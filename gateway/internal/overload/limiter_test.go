@@ -2,6 +2,7 @@ package overload_test
 
 import (
 	"cmp"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -17,9 +18,10 @@ type simulation struct {
 	limiter *overload.Limiter
 	now     time.Time
 	random  *rand.Rand
-	service time.Duration // the mean time of one piece of work
-	free    []time.Time   // when each worker will be
-	inHand  []piece       // in the order of their ends
+	service time.Duration            // the mean time of one piece of work
+	spread  func(*rand.Rand) float64 // of one piece's time, as a multiple of that
+	free    []time.Time              // when each worker will be
+	inHand  []piece                  // in the order of their ends
 }
 
 type piece struct {
@@ -38,6 +40,7 @@ func (o outcome) p99() time.Duration {
 
 func simulate(workers int, service time.Duration) *simulation {
 	s := &simulation{now: time.Unix(1, 0), random: rand.New(rand.NewPCG(1, 2)), service: service, free: make([]time.Time, workers)}
+	s.spread = func(random *rand.Rand) float64 { return 0.5 + random.Float64() }
 	s.limiter = overload.New(256, 4, func() time.Time { return s.now })
 	return s
 }
@@ -57,7 +60,7 @@ func (s *simulation) arrive(o *outcome) {
 		return
 	}
 	worker := slices.Index(s.free, slices.MinFunc(s.free, time.Time.Compare))
-	end := s.now.Add(max(s.free[worker].Sub(s.now), 0) + time.Duration((0.5+s.random.Float64())*float64(s.service)))
+	end := s.now.Add(max(s.free[worker].Sub(s.now), 0) + time.Duration(s.spread(s.random)*float64(s.service)))
 	at, _ := slices.BinarySearchFunc(s.inHand, end, func(p piece, end time.Time) int { return cmp.Or(p.end.Compare(end), -1) })
 	s.free[worker], s.inHand = end, slices.Insert(s.inHand, at, piece{s.limiter.Begin(), end})
 	o.latencies, o.mostInHand = append(o.latencies, end.Sub(s.now)), max(o.mostInHand, len(s.inHand))
@@ -175,6 +178,41 @@ func TestSlowWorkThatHasRoomIsNotRefused(t *testing.T) {
 		}
 		assert.Positive(t, s.offer(3, 10_000).refused, service)
 	}
+}
+
+func TestSlowWorkThatHasRoomIsNotRefusedFromTheStart(t *testing.T) {
+	for _, service := range []time.Duration{300 * time.Millisecond, time.Second, 2 * time.Second} {
+		assert.Zero(t, simulate(1000, service).offer(0.4, 30_000).refused, service)
+	}
+}
+
+func TestALongTailIsNotTakenForAQueue(t *testing.T) {
+	for name, spread := range map[string]func(*rand.Rand) float64{
+		"exponential":  (*rand.Rand).ExpFloat64,
+		"lognormal":    func(random *rand.Rand) float64 { return math.Exp(random.NormFloat64() - 0.5) },
+		"a slow tenth": func(random *rand.Rand) float64 { return [...]float64{7, 1. / 3}[min(random.IntN(10), 1)] },
+	} {
+		for seed := range uint64(4) {
+			s := simulate(600, 300*time.Millisecond)
+			s.random, s.spread = rand.New(rand.NewPCG(seed, 2)), spread
+			s.offer(0.02, 30_000)
+			assert.Zero(t, s.offer(0.6, 20_000).refused, "%s, seed %d", name, seed)
+			assert.Positive(t, s.offer(3, 20_000).refused, "%s, seed %d", name, seed)
+		}
+	}
+}
+
+func TestAStallDoesNotHideTheOverloadThatFollowsIt(t *testing.T) {
+	s := simulate(32, 20*time.Millisecond)
+	s.offer(0.5, 2000)
+	s.service = 10 * time.Second
+	for range 30 {
+		s.arrive(new(outcome))
+	}
+	s.pass(15 * time.Second)
+	s.service = 20 * time.Millisecond
+
+	assert.Less(t, slices.Max(s.offer(3, 40_000).latencies), 3*time.Second)
 }
 
 func TestWorkThatHasBecomeSlowButHasRoomIsRefusedOnlyUntilThatIsKnown(t *testing.T) {
