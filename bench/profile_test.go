@@ -1,7 +1,9 @@
 package bench
 
 import (
+	"cmp"
 	"flag"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -33,8 +35,8 @@ func download(url, path string) error {
 	}
 	defer answer.Body.Close()
 	content, err := io.ReadAll(answer.Body)
-	if err != nil {
-		return err
+	if err != nil || answer.StatusCode != http.StatusOK {
+		return cmp.Or(err, fmt.Errorf("%s: %s", answer.Status, content))
 	}
 	return os.WriteFile(path, content, 0o600)
 }
