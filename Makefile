@@ -19,7 +19,7 @@ SEED ?= $(TIDINGS_TEST_SEED)
 FAULTS := Chaos|Storm|Kill9|ResumesInAnother|ResumesOnAnother|TestWithout(Solr|ActiveMQ|Redis|Neo4j|S3|MongoDB)
 # The scenarios of protocols, clients and commands, in which the stores play no part of their own.
 SURFACES := $(shell cd internal/e2e && sed -n 's/^func \(Test[A-Za-z0-9]*\).*/\1/p' \
-	$(addsuffix _test.go,anonymous authorize caching client client_demo client_offline clients drain gateway hints howto outside pages player scopes sse subgraphs transcoding tutorial video) | paste -sd '|' -)
+	$(addsuffix _test.go,anonymous authorize caching client client_demo client_offline clients drain gateway hints howto outside pages player scopes sse subgraphs transcoding turnpairs tutorial video) | paste -sd '|' -)
 # Without nodynamic, the WebP library prefers the system's libwebp, and the binary is not static.
 TAGS := -tags nodynamic
 

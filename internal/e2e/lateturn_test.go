@@ -9,23 +9,36 @@ import (
 	"tidings/internal/testrig"
 )
 
-func TestALateFollowBringsWhatAStreamPassedOverMeanwhile(t *testing.T) {
+func TestALateTurnBringsWhatAStreamPassedOverMeanwhile(t *testing.T) {
 	t.Parallel()
-	site := testrig.Start(t)
-	author, reader := site.SignUp("author"), site.SignUp("reader")
-	site.Settle()
-	release := site.Hold("feed.streams")
-	reader.Follow(author)
-	passedOver := author.Post("before the follow is logged")
-	site.Settle()
-	stream := reader.Listen(reader.LiveCursor(), "item { post { id } }")
+	for turn, before := range map[string][]string{"follow": nil, "unmute": {"follow", "mute"}, "unblock": {"block"}} {
+		t.Run(turn, func(t *testing.T) {
+			t.Parallel()
+			site := testrig.Start(t)
+			author, reader := site.SignUp("author"), site.SignUp("reader")
+			for _, verb := range before {
+				reader.Do(testrig.ToAccount(verb, author.ID))
+			}
+			text := "before the turn is logged"
+			if turn == "unblock" { // That brings back no follow.
+				act(reader, `followTag(tag: "tide")`)
+				text += " #tide"
+			}
+			site.Settle()
+			release := site.Hold("feed.streams")
+			reader.Do(testrig.ToAccount(turn, author.ID))
+			passedOver := author.Post(text)
+			site.Settle()
+			stream := reader.Listen(reader.LiveCursor(), "item { post { id } }")
 
-	site.Advance(5 * time.Second)
-	release()
-	site.Settle()
-	author.Post("after")
+			site.Advance(5 * time.Second)
+			release()
+			site.Settle()
+			reader.Post("after")
 
-	assert.Equal(t, passedOver, stream.Next().Get("item.post.id").Str)
+			assert.Equal(t, passedOver, stream.Next().Get("item.post.id").Str)
+		})
+	}
 }
 
 func TestALateFollowThatHasEndedNamesNothingSince(t *testing.T) {

@@ -115,3 +115,23 @@ func TestAHashtagThatIsEditedOutAsItIsUnfollowedLeavesTheScreen(t *testing.T) {
 
 	w.agrees(t, reader.Post("the end"), "the unfollow")
 }
+
+func TestATurnTellsNothingOfWithdrawalsThatTheReaderCouldNotSee(t *testing.T) {
+	t.Parallel()
+	site := testrig.Start(t)
+	reader, hermit, stranger := site.SignUp("reader"), site.SignUp("hermit"), site.SignUp("stranger")
+	act(hermit, "updateProfile(input: {private: true})")
+	public := site.SignUp("author").Post("for all")
+	act(hermit, "repost(postId: %q)", public)
+	act(hermit, "undoRepost(postId: %q)", public)
+	stranger.Delete(stranger.Post("for nobody", vars{"visibility": "MENTIONED"}))
+	site.Settle()
+	w := watch(reader, "homeFeed", "")
+
+	act(reader, "mute(userId: %q)", hermit.ID)
+	act(reader, "block(userId: %q)", stranger.ID)
+	site.Settle()
+
+	w.agrees(t, reader.Post("the end"), "the turns")
+	assert.Len(t, w.named, 1)
+}

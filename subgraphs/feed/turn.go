@@ -166,24 +166,23 @@ func (s *Service) affected(ctx context.Context, v *view, turn Change) ([]id.ID, 
 	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(behind, maps.Keys(items))))), err
 }
 
-// widen returns a feed as it is when a turn's subject is let in, and how the viewer then stands to it.
+// widen returns a feed as it is when a turn's subject is let in, and how the viewer then stands to it. It lifts
+// the other mutes too, or two turns that shut out the same post would each leave it to the other.
 func (s *Service) widen(ctx context.Context, v *view, turn Change) (*view, relation.Relation, error) {
 	subject, wide := turn.PostID, *v
-	if subject == "" {
-		wide.words = nil
+	if wide.words = nil; subject == "" { // An account's own turn names what is also behind a muted word.
 		return &wide, relation.Relation{}, nil
 	}
 	relations, err := s.deps.Graph.Relations(ctx, v.UserID, []id.ID{subject})
 	standing := relation.Relation{Following: turn.Kind == Followed || relations[subject].Following, Private: relations[subject].Private}
-	wide.muted, wide.sources = maps.Clone(v.muted), maps.Clone(v.sources)
-	delete(wide.muted, subject)
+	wide.muted, wide.reposters, wide.sources = nil, v.beforeMutes, maps.Clone(v.sources)
 	if v.fedBy(turn) {
 		wide.sources[subject] = true
 	}
 	if subject.Kind() == id.Channel {
 		wide.channels = append(slices.Clone(v.channels), subject)
 	} else if wide.sources[subject] && (standing.Following || !standing.Private) {
-		wide.reposters = append(slices.Clone(v.reposters), subject)
+		wide.reposters = append(slices.Clone(v.beforeMutes), subject)
 	}
 	return &wide, standing, err
 }

@@ -56,6 +56,7 @@ type view struct {
 	accounts, channels []id.ID
 	sources            map[id.ID]bool // Both of those.
 	reposters          []id.ID        // The accounts whose reposts count.
+	beforeMutes        []id.ID        // Those, with the ones that a mute has taken out.
 	members            []id.ID        // Of a list, with any that are hidden.
 	version            int64          // Of the viewer's followees.
 
@@ -91,7 +92,7 @@ func (s *Service) view(ctx context.Context, viewer auth.Viewer, name Name) (_ *v
 		delete(quiet, name.subject)
 		err = s.addAccounts(ctx, v, []id.ID{name.subject})
 	}
-	v.sources = id.Set(v.all())
+	v.sources, v.beforeMutes = id.Set(v.all()), v.reposters
 	if len(v.muted)+len(quiet) > 0 {
 		v.reposters = slices.DeleteFunc(slices.Clone(v.reposters), func(account id.ID) bool { return v.muted[account] || quiet[account] })
 	}

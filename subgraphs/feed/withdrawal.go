@@ -45,7 +45,7 @@ func (s *Service) foretellUntagging(ctx context.Context, post *Post, words wordi
 	if len(dropped) == 0 {
 		return nil
 	}
-	return s.foretell(ctx, events.Event{ID: s.deps.IDs.New(id.Event)}, post.ID, dropped...)
+	return s.foretell(ctx, events.Event{ID: s.deps.IDs.New(id.Event)}, post.ID, append(dropped, post.AuthorID)...)
 }
 
 // leftBehind returns the posts that a turn's subject may have brought to the feed, and that the feed would no longer
@@ -66,7 +66,7 @@ func (s *Service) leftBehind(ctx context.Context, v *view, turn Change, standing
 	}
 	blocked, withdrawn := relations[subject].Blocked(), id.Each(foretold, func(c Change) id.ID { return c.PostID })
 	all, err := s.judgeAll(ctx, v.Viewer, id.Unique(append(page.IDs(own), withdrawn...)))
-	leaving, left := id.Set(withdrawn), v.fedBy(turn) && !v.sources[subject] || v.sources[subject] && v.muted[subject]
+	leaving, left := id.Set(withdrawn), v.fedBy(turn) && !v.sources[subject]
 	for postID, post := range all {
 		theirs := post.AuthorID == subject
 		if theirs {
