@@ -220,7 +220,7 @@ func (r *round) audit(t *testing.T, surfaces ...history.Surface) {
 }
 
 func (r *round) String() string {
-	return fmt.Sprintf("%.0f a second; writes: %d acknowledged, %d refused, %d attempts unknown; %d reads; streams: %d resumed, %d GAP; failures: %v; crowd: %d of %d answered",
+	return fmt.Sprintf("%.0f a second; writes: %d acknowledged, %d refused, %d attempts unknown; %d reads; streams: %d resumed, %d GAP; failures: %v; crowd: %v",
 		r.rate, r.count(history.Acknowledged), r.count(history.Refused), r.count(history.Unknown), len(r.history.Reads),
-		r.resumed.Load(), r.gaps.Load(), r.failures, r.crowd.Answered, r.crowd.Offered)
+		r.resumed.Load(), r.gaps.Load(), r.failures, r.crowd)
 }
