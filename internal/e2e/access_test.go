@@ -48,6 +48,7 @@ func newAccessWorld(t *testing.T) accessWorld {
 	enemy.Do(updateProfile, vars{"input": vars{"bio": "a secret enemy"}})
 	owner.Do(testrig.ToAccount("block", blocked.ID))
 	owner.Do(testrig.ToAccount("block", enemy.ID))
+	site.Settle()
 	owner.Do(`mutation { setResumeState(state: "secret") { sessionId } }`)
 	photo, cursor := owner.Upload(testrig.Photo(t, 8, 8)), owner.LiveCursor()
 	owner.Do(`mutation($id: ID!) { updateMedia(input: {id: $id, altText: "secret"}) { __typename } }`, vars{"id": photo})

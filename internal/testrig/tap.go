@@ -5,10 +5,12 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"tidings/internal/events"
+	"tidings/internal/id"
 )
 
 // tap watches what a site sends to its real queue, so that a test can delay or repeat it.
@@ -60,6 +62,19 @@ func (s *Site) Hold(consumer string) (release func() int) {
 		slices.Reverse(held)
 		require.NoError(s.t, s.tap.queue.Send(context.Background(), held))
 		return len(held)
+	}
+}
+
+// Backdate makes a write, and gives a consumer its events as if it had begun at an earlier time and been slow to commit.
+func (s *Site) Backdate(consumer string, began time.Time, write func()) {
+	release, ids := s.Hold(consumer), id.NewSource(func() time.Time { return began })
+	defer release()
+	write()
+	s.Settle()
+	s.tap.mu.Lock()
+	defer s.tap.mu.Unlock()
+	for i := range s.tap.held {
+		s.tap.held[i].Event.ID = ids.New(id.Event)
 	}
 }
 

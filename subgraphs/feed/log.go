@@ -53,6 +53,7 @@ type Change struct {
 	Kind     ChangeKind
 	ActorID  id.ID
 	PostID   id.ID
+	At       time.Time // When it was appended, to the millisecond. The Log sets this and Sequence.
 }
 
 func changesOf(event events.Event, kind ChangeKind, post id.ID, actors []id.ID) []Change {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"time"
 
 	"tidings/internal/events"
 	"tidings/internal/id"
@@ -21,8 +20,6 @@ const (
 	turnDepth = page.MaxSize
 	// maxTurns is where fetching the feed again comes to cost a client less than replaying them.
 	maxTurns = 20
-	// lateTurn is longer than a turn takes to be handled, and shorter than a dead writer's events wait.
-	lateTurn = 4 * time.Second
 )
 
 // turnsOf returns the channel of the turns of an account or a list.
@@ -80,17 +77,6 @@ func (s *Service) onFollow(ctx context.Context, event events.Event, follow event
 	return s.announce(ctx, event, Followed, follow.FolloweeID, turnsOf(follow.FollowerID))
 }
 
-func (s *Service) late(event events.Event) bool { return s.deps.Now().Sub(event.ID.Time()) > lateTurn }
-
-// renewed dates a late turn that lets posts in from now, if it still holds. Until now its reader's followees
-// and mutes may have been cached without it, and streams may have passed over what was posted meanwhile.
-func (s *Service) renewed(event events.Event, holds bool) events.Event {
-	if holds {
-		event.ID = s.deps.IDs.New(id.Event)
-	}
-	return event
-}
-
 func (s *Service) onBlock(ctx context.Context, event events.Event, block events.BlockChanged) error {
 	if !block.Active && s.late(event) {
 		relations, err := s.deps.Graph.Relations(ctx, block.BlockerID, []id.ID{block.BlockedID})
@@ -136,7 +122,8 @@ func (s *Service) affected(ctx context.Context, v *view, turn Change) ([]id.ID, 
 	if err != nil {
 		return nil, err
 	}
-	all, err := s.judgeAll(ctx, v.Viewer, page.IDs(merge(own, entries)))
+	entries = merge(own, entries)
+	all, err := s.judgeAll(ctx, v.Viewer, page.IDs(entries))
 	if err != nil {
 		return nil, err
 	}
@@ -144,21 +131,22 @@ func (s *Service) affected(ctx context.Context, v *view, turn Change) ([]id.ID, 
 	if err != nil {
 		return nil, err
 	}
-	fromSubject := id.Set(page.IDs(own))
+	fromSubject, concerned := id.Set(page.IDs(own)), map[id.ID]judged{}
 	for postID, post := range all {
-		concerned := fromSubject[postID] || slices.Contains([]id.ID{post.AuthorID, post.ReplyTo.AuthorID, post.Quote.AuthorID}, subject)
-		if subject == "" { // A word was muted or unmuted.
-			concerned = !v.wants(post.Post)
-		}
 		if post.AuthorID == subject {
 			post.verdict = judge(v.UserID, post.Post, standing, post.listed)
 		}
-		// What came after the turn has changes of its own.
-		if all[postID] = post; !concerned || postID.Key() > turn.Key {
-			delete(all, postID)
+		theirs := fromSubject[postID] || slices.Contains([]id.ID{post.AuthorID, post.ReplyTo.AuthorID, post.Quote.AuthorID}, subject)
+		if subject != "" && theirs || subject == "" && !v.wants(post.Post) { // Without a subject, a word was muted or unmuted.
+			concerned[postID] = post
 		}
 	}
-	items, err := s.items(ctx, wide, all, turn.Key)
+	if err := s.overtaken(ctx, turn, entries, sight{v, all}, sight{wide, concerned}); err != nil {
+		return nil, err
+	}
+	// What came after the turn has changes of its own.
+	maps.DeleteFunc(concerned, func(postID id.ID, _ judged) bool { return postID.Key() > turn.Key })
+	items, err := s.items(ctx, wide, concerned, turn.Key)
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,8 @@ func (s *Service) foretellUntagging(ctx context.Context, post *Post, words wordi
 
 // leftBehind returns the posts that a turn's subject may have brought to the feed, and that the feed would no longer
 // have even with the subject let in: they have been withdrawn, or a second turn has shut them out.
-// own is the subject's activity, read earlier. It returns live.ErrTrimmed if a block forbids naming one of them.
+// own is the subject's activity, read earlier. It returns live.ErrTrimmed if one of them must not be named: it is behind
+// a block, or came during the turn.
 func (s *Service) leftBehind(ctx context.Context, v *view, turn Change, standing relation.Relation, own []page.Entry) (posts []id.ID, _ error) {
 	subject := turn.PostID
 	if subject == "" {
@@ -74,11 +75,11 @@ func (s *Service) leftBehind(ctx context.Context, v *view, turn Change, standing
 		}
 		lost := leaving[postID] || post.verdict == gone
 		switch {
-		case postID.Key() > turn.Key, theirs && post.verdict == hidden, !lost && !left:
+		case postID.Key() > turn.Key && !turn.during(postID.Key()), theirs && post.verdict == hidden, !lost && !left:
 		case !theirs && standing.Private && !standing.Following: // Only its followers know a private account's reposts.
-		case blocked && lost, !theirs && post.author.Blocked() && left:
+		case blocked && lost, !theirs && post.author.Blocked() && left, postID.Key() > turn.Key && lost && left:
 			return nil, live.ErrTrimmed
-		case post.verdict != hidden && (theirs || !blocked):
+		case postID.Key() < turn.Key && post.verdict != hidden && (theirs || !blocked):
 			posts = append(posts, postID)
 		}
 	}

@@ -27,7 +27,7 @@ func TestStalledAppendersHoldNobodyUp(t *testing.T) {
 	}
 	assert.Zero(t, contract.Must(log.Head(ctx))(t).Sequence)
 
-	require.NoError(t, log.Append(ctx, time.Now(), want[len(want)-1:]))
+	require.NoError(t, log.Append(ctx, time.Time{}, want[len(want)-1:]))
 	require.NoError(t, log.publish(ctx, stalled), "one that wakes late changes nothing")
 
 	head := contract.Must(log.Head(ctx))(t)

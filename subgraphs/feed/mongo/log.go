@@ -44,6 +44,7 @@ type numbered struct {
 	Kind     feed.ChangeKind `bson:"kind"`
 	ActorID  id.ID           `bson:"actor"`
 	PostID   id.ID           `bson:"post"`
+	At       time.Time       `bson:"-"` // What holds it has that.
 }
 
 func bySequence() mongodb.Index { return mongodb.Index{"sequence"} }
@@ -97,6 +98,7 @@ func (s *Store) changesAfter(ctx context.Context, after int64, filter bson.M, or
 	}
 	changes := make([]feed.Change, len(stored))
 	for i, c := range stored {
+		c.Change.At = c.AppendedAt
 		changes[i] = feed.Change(c.Change)
 	}
 	return changes, nil

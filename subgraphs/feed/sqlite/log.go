@@ -51,8 +51,9 @@ func (s *Store) Latest(ctx context.Context, actor id.ID, limit int) ([]feed.Chan
 }
 
 func (s *Store) changesAfter(ctx context.Context, after int64, which string, args ...any) ([]feed.Change, error) {
-	changes, err := sqlitedb.All(ctx, s.db, func(c *feed.Change) []any { return []any{&c.Sequence, &c.Key, &c.Kind, &c.ActorID, &c.PostID} },
-		"SELECT sequence, key, kind, actor_id, post_id FROM changes "+which, args...)
+	changes, err := sqlitedb.All(ctx, s.db, func(c *feed.Change) []any {
+		return []any{&c.Sequence, &c.Key, &c.Kind, &c.ActorID, &c.PostID, sqlitedb.Time(&c.At)}
+	}, "SELECT sequence, key, kind, actor_id, post_id, appended_at FROM changes "+which, args...)
 	if err != nil {
 		return nil, err
 	}

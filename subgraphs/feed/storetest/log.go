@@ -45,7 +45,8 @@ func logOrder(t *testing.T, log feed.Log) {
 	ctx, actors := t.Context(), []id.ID{"a", "b"}
 	start := contract.Must(log.Head(ctx))(t)
 	middle := appendAt(t, log, time.Now(), change("3", "b"), change("2", "x"), change("1", "a"))
-	end := appendAt(t, log, time.Now(), change("1", "a"), change("0", "b"))
+	at := time.Now().UTC().Truncate(time.Millisecond)
+	end := appendAt(t, log, at, change("1", "a"), change("0", "b"))
 	read := func(after, upTo live.Mark, limit int) []feed.Change {
 		return contract.Must(log.Read(ctx, actors, after.Sequence, upTo.Sequence, limit))(t)
 	}
@@ -56,7 +57,7 @@ func logOrder(t *testing.T, log feed.Log) {
 	assert.Equal(t, []string{"3", "1"}, keys(read(start, middle, 10)))
 	assert.Equal(t, []string{"3"}, keys(read(start, end, 1)))
 	last := change("0", "b")
-	last.Sequence = end.Sequence
+	last.Sequence, last.At = end.Sequence, at
 	assert.Equal(t, []feed.Change{last}, read(middle, end, 10))
 }
 
