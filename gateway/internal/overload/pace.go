@@ -28,5 +28,5 @@ func (p *pace) add(took time.Duration) {
 // queuedAge is twice the mean age of the work in hand when none of it queues. If all took alike, that would be
 // the mean time. Slow pieces stay in hand longer, and so weigh more.
 func (p *pace) queuedAge() time.Duration {
-	return time.Duration(p.square/max(p.mean, 1))
+	return time.Duration(p.square / max(p.mean, 1))
 }
