@@ -14,6 +14,8 @@ const (
 	standing = 250 * time.Millisecond
 	// calm is how long nothing must be refused for an overload to be over.
 	calm = time.Second
+	// flood is how many backlogs are an overload whatever their age. After a stall, the usual pace would excuse any number.
+	flood = 16
 )
 
 // A Limiter watches one place where work waits.
@@ -63,7 +65,8 @@ func (l *Limiter) Allow() bool {
 // queueing reports that the backlog has stood, and that its work is older than it would be
 // without a queue. Slow work that has room keeps much in hand too, and is no overload.
 func (l *Limiter) queueing() bool {
-	return l.inHand >= l.peak-l.peak/10 && l.age().Sub(l.since) >= standing && l.ages/time.Duration(l.inHand) >= l.usual.queuedAge()
+	stood := l.inHand >= l.peak-l.peak/10 && l.age().Sub(l.since) >= standing
+	return stood && (l.inHand >= flood*l.backlog || l.ages/time.Duration(l.inHand) >= l.usual.queuedAge())
 }
 
 // age brings ages up to now, which it returns.

@@ -188,9 +188,10 @@ func TestSlowWorkThatHasRoomIsNotRefusedFromTheStart(t *testing.T) {
 
 func TestALongTailIsNotTakenForAQueue(t *testing.T) {
 	for name, spread := range map[string]func(*rand.Rand) float64{
-		"exponential":  (*rand.Rand).ExpFloat64,
-		"lognormal":    func(random *rand.Rand) float64 { return math.Exp(random.NormFloat64() - 0.5) },
-		"a slow tenth": func(random *rand.Rand) float64 { return [...]float64{7, 1. / 3}[min(random.IntN(10), 1)] },
+		"exponential":     (*rand.Rand).ExpFloat64,
+		"lognormal":       func(random *rand.Rand) float64 { return math.Exp(random.NormFloat64() - 0.5) },
+		"a slow tenth":    func(random *rand.Rand) float64 { return [...]float64{7, 1. / 3}[min(random.IntN(10), 1)] },
+		"a few very slow": func(random *rand.Rand) float64 { return [...]float64{14.5, 0.29}[min(random.IntN(20), 1)] },
 	} {
 		for seed := range uint64(4) {
 			s := simulate(600, 300*time.Millisecond)
@@ -203,16 +204,27 @@ func TestALongTailIsNotTakenForAQueue(t *testing.T) {
 }
 
 func TestAStallDoesNotHideTheOverloadThatFollowsIt(t *testing.T) {
-	s := simulate(32, 20*time.Millisecond)
-	s.offer(0.5, 2000)
-	s.service = 10 * time.Second
-	for range 30 {
-		s.arrive(new(outcome))
-	}
-	s.pass(15 * time.Second)
-	s.service = 20 * time.Millisecond
+	for name, c := range map[string]struct {
+		before, stalled int
+		worst           time.Duration
+	}{
+		"one piece":       {2000, 1, time.Second},
+		"many":            {2000, 30, 3 * time.Second},
+		"a long stall":    {2000, 120, 3 * time.Second},
+		"the first piece": {0, 1, 3 * time.Second},
+	} {
+		s := simulate(32, 20*time.Millisecond)
+		s.offer(0.5, c.before)
+		s.service = 10 * time.Second
+		for range c.stalled {
+			s.arrive(new(outcome))
+			s.pass(time.Second / 2)
+		}
+		s.pass(15 * time.Second)
+		s.service = 20 * time.Millisecond
 
-	assert.Less(t, slices.Max(s.offer(3, 40_000).latencies), 3*time.Second)
+		assert.Less(t, slices.Max(s.offer(3, 40_000).latencies), c.worst, name)
+	}
 }
 
 func TestWorkThatHasBecomeSlowButHasRoomIsRefusedOnlyUntilThatIsKnown(t *testing.T) {

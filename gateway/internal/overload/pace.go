@@ -5,8 +5,8 @@ import "time"
 const (
 	// paceWork is about how many pieces a pace is taken from: enough to have met some of a slow tenth.
 	paceWork = 128
-	// outlier is how many mean times a piece can count for, so that a stall does not hide the queue that follows it.
-	outlier = 8
+	// outlier is how many mean times a piece can count for, so that one that timed out does not hide the next queue.
+	outlier = 32
 )
 
 // A pace is how long the latest work has taken.
