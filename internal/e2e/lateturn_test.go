@@ -1,11 +1,12 @@
 package e2e
 
 import (
-	"strings"
+	"fmt"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"tidings/internal/testrig"
 )
@@ -66,42 +67,74 @@ func TestALateFollowThatHasEndedNamesNothingSince(t *testing.T) {
 	assert.Len(t, w.named, 1)
 }
 
-func TestWhatASlowTurnHasLetThroughGivesAGap(t *testing.T) {
+// A crossing is a reader who follows Ada and Bob, and not Eve.
+type crossing struct {
+	reader, ada, bob, eve *testrig.Client
+	adas, eves            string // Earlier posts.
+}
+
+func (c crossing) turn(verb string, subject *testrig.Client) {
+	c.reader.Do(testrig.ToAccount(verb, subject.ID))
+}
+
+func repost(by *testrig.Client, post string) string {
+	act(by, "repost(postId: %q)", post)
+	return post
+}
+
+func TestWhatASlowTurnHasLetThroughDoesNotStayOnTheScreen(t *testing.T) {
 	t.Parallel()
-	for _, turn := range []string{"unfollow", "mute", "block", "muteWord"} {
-		for _, what := range []string{"post", "repost", "deleted post"} {
-			if what == "deleted post" && strings.HasPrefix(turn, "mute") {
-				continue // The stream still reads the account, and so hears of that.
-			}
-			t.Run(turn+" and a "+what, func(t *testing.T) {
-				t.Parallel()
-				site := testrig.Start(t)
-				author, reader := site.SignUp("author"), site.SignUp("reader")
-				older := site.SignUp("stranger").Post("a spoiler")
-				reader.Follow(author)
-				site.Settle()
-				w, began := watch(reader, "homeFeed", ""), time.Now()
-				site.Advance(time.Second)
-				if what == "repost" {
-					act(author, "repost(postId: %q)", older)
-				} else {
-					author.Post("another spoiler")
-				}
-				shown := w.stream.Next().Get("item.post.id").Str
-
-				site.Backdate("feed.streams", began, func() {
-					if turn == "muteWord" {
-						act(reader, `muteWord(word: "spoiler")`)
-					} else {
-						reader.Do(testrig.ToAccount(turn, author.ID))
-					}
-					if what == "deleted post" {
-						author.Delete(shown)
-					}
-				})
-
-				assert.Equal(t, "GAP", w.stream.Next().Get("kind").Str)
-			})
+	type race struct {
+		arrive func(crossing) (post string)
+		turn   func(c crossing, post string)
+	}
+	posting, reposting := func(c crossing) string { return c.ada.Post("another spoiler") }, func(c crossing) string { return repost(c.ada, c.eves) }
+	mutingAWord := func(c crossing, _ string) { act(c.reader, `muteWord(word: "spoiler")`) }
+	races := map[string]race{
+		"a muted word in a post":   {posting, mutingAWord},
+		"a muted word in a repost": {reposting, mutingAWord},
+		"a quote of someone blocked": {
+			func(c crossing) string { return c.bob.Post("look", vars{"quoteId": c.eves}) },
+			func(c crossing, _ string) { c.turn("block", c.eve) },
+		},
+		"an answer, and two unfollows": {
+			func(c crossing) string { return c.bob.Post("an answer", vars{"replyToId": c.adas}) },
+			func(c crossing, _ string) { c.turn("unfollow", c.ada); c.turn("unfollow", c.bob) },
+		},
+	}
+	for _, verb := range []string{"unfollow", "mute", "block"} {
+		turn := func(c crossing, _ string) { c.turn(verb, c.ada) }
+		races[verb+" and a post"], races[verb+" and a repost"] = race{posting, turn}, race{reposting, turn}
+		races[verb+" and a repost of what stays"] = race{func(c crossing) string { return repost(c.ada, c.bob.Post("news")) }, turn}
+		races[verb+" and a deleted post"] = race{posting, func(c crossing, post string) { c.turn(verb, c.ada); c.ada.Delete(post) }}
+		races[verb+" and an undone repost"] = race{
+			func(c crossing) string { return repost(c.ada, c.eve.Post("news")) },
+			func(c crossing, post string) { c.turn(verb, c.ada); act(c.ada, "undoRepost(postId: %q)", post) },
 		}
+	}
+	for name, race := range races {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site := testrig.Start(t)
+			c := crossing{reader: site.SignUp("reader"), ada: site.SignUp("ada"), bob: site.SignUp("bob"), eve: site.SignUp("eve")}
+			c.reader.Follow(c.ada, c.bob)
+			c.adas, c.eves = c.ada.Post("a question"), c.eve.Post("a spoiler")
+			site.Settle()
+			const item = "id sortKey repostedBy { id } post { id quote { id } }"
+			stream, screen := c.reader.Listen(c.reader.LiveCursor(), "kind itemId item { "+item+" }"), testrig.NewScreen(c.reader.Feed(100, item))
+			began := time.Now()
+			site.Advance(time.Second)
+			post := race.arrive(c)
+			site.Settle()
+			require.True(t, applyUpTo(stream, screen, c.reader.Post("before")))
+			require.Contains(t, fmt.Sprint(screen.Lines()), post)
+
+			site.Backdate("feed.streams", began, func() { race.turn(c, post) })
+			site.Settle()
+
+			if applyUpTo(stream, screen, c.reader.Post("the end")) { // Else a GAP has the client fetch the feed again.
+				assert.Equal(t, testrig.NewScreen(c.reader.Feed(100, item)).Lines(), screen.Lines())
+			}
+		})
 	}
 }

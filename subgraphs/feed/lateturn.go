@@ -37,8 +37,8 @@ type sight struct {
 	posts map[id.ID]judged
 }
 
-// overtaken returns live.ErrTrimmed if a turn shuts out any of the entries that came during it. Such an
-// entry may be on the screen, or may have come behind the turn and be secret.
+// overtaken returns live.ErrTrimmed if a turn shuts out any of the entries that came during it, or its reposter or what
+// it quotes. Such an entry may be on the screen, or may have come behind the turn and be secret.
 func (s *Service) overtaken(ctx context.Context, turn Change, entries []page.Entry, now, letIn sight) error {
 	itemsIn := func(seen sight) (map[id.ID]*Item, error) {
 		meanwhile := map[id.ID]judged{}
@@ -54,8 +54,9 @@ func (s *Service) overtaken(ctx context.Context, turn Change, entries []page.Ent
 		return err
 	}
 	has, err := itemsIn(now)
-	for postID := range would {
-		if has[postID] == nil {
+	for postID, item := range would {
+		quoted := turn.Kind == Filtered && turn.PostID != "" && item.Post.Quote.AuthorID == turn.PostID
+		if kept := has[postID]; kept == nil || kept.ReposterID != item.ReposterID || quoted {
 			return cmp.Or(err, live.ErrTrimmed)
 		}
 	}

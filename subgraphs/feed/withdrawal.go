@@ -77,7 +77,7 @@ func (s *Service) leftBehind(ctx context.Context, v *view, turn Change, standing
 		switch {
 		case postID.Key() > turn.Key && !turn.during(postID.Key()), theirs && post.verdict == hidden, !lost && !left:
 		case !theirs && standing.Private && !standing.Following: // Only its followers know a private account's reposts.
-		case blocked && lost, !theirs && post.author.Blocked() && left, postID.Key() > turn.Key && lost && left:
+		case blocked && lost, !theirs && post.author.Blocked() && left, postID.Key() > turn.Key && (left || !theirs):
 			return nil, live.ErrTrimmed
 		case postID.Key() < turn.Key && post.verdict != hidden && (theirs || !blocked):
 			posts = append(posts, postID)
