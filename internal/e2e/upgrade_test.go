@@ -78,6 +78,7 @@ func TestASiteOfAnEarlierReleaseCarriesOn(t *testing.T) {
 	}
 	old := serve(earlier)
 	r, writer, reader := moveIn(t, old.Endpoint), old.SignUp("writer"), old.SignUp("reader")
+	first, older := reader.LiveCursor(), writer.Post("Before the follow")
 	reader.Follow(writer)
 	testrig.Until(t, "the events are handled", func() bool {
 		status, problems, err := earlier.Run(t, append([]string{"queue", "status"}, stores...)...)
@@ -100,6 +101,9 @@ func TestASiteOfAnEarlierReleaseCarriesOn(t *testing.T) {
 	assert.Equal(t, r.fan.ID, current.SignIn("fan", testrig.Password).ID)
 	reader = reader.At(current.Endpoint)
 	const event = "kind item { post { id } }"
+	replay := reader.Listen(first, event)
+	assert.Equal(t, older, replay.Next().Get("item.post.id").Str, "from the earlier release's log")
+	replay.Drop()
 	stream := reader.Listen(cursor, event)
 	assert.Equal(t, waiting, stream.Next().Get("item.post.id").Str)
 	testrig.Until(t, "the waiting post is indexed and its mention told", func() bool {
@@ -121,12 +125,12 @@ func TestASiteOfAnEarlierReleaseCarriesOn(t *testing.T) {
 		for _, stream := range streams {
 			assert.Equal(t, post, stream.Next().Get("item.post.id").Str)
 		}
-		everywhere(post, waiting)
+		everywhere(post, waiting, older)
 		writer.At(site).Delete(post)
 		for _, stream := range streams {
 			assert.Equal(t, "REMOVED", stream.Next().Get("kind").Str)
 		}
-		everywhere(waiting)
+		everywhere(waiting, older)
 	}
 	writer.At(old.Endpoint).Do(testrig.ToAccount("block", reader.ID))
 	everywhere()
