@@ -1,6 +1,7 @@
 package chaos
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/json"
 	"fmt"
@@ -209,7 +210,8 @@ func (r *round) judge(t *testing.T, seed uint64, violations []history.Violation)
 		fmt.Fprintln(&lines, read, read.Posts, read.Values, read.Counts, read.Notices)
 	}
 	assert.NoError(t, os.WriteFile(r.site.path(r.name+".history"), []byte(lines.String()), 0o600))
-	t.Errorf("%d violations. To replay: make chaos SEED=%d ONLY=%s\n%s", len(violations), seed, r.name, describe(violations, listed))
+	t.Errorf("%d violations. To replay: make chaos SEED=%d ONLY=%s PARTS=%s\n%s",
+		len(violations), seed, r.name, cmp.Or(os.Getenv("TIDINGS_TEST_PARTS"), "1"), describe(violations, listed))
 	return false
 }
 

@@ -102,10 +102,6 @@ func (l load) mark(ctx context.Context) error {
 	if err := l.feed.RaiseMarker(ctx, "site", "channels", "~"); err != nil {
 		return err
 	}
-	// An empty round puts off the next for hours. Without it, a worker would soon rank everyone's suggestions.
-	if err := l.social.StartRound(ctx, "", id.NewSource(time.Now).Key(), nil); err != nil {
-		return err
-	}
 	// The stars' posts are pulled.
 	for _, i := range l.starPosts[len(l.starPosts)-stars:] {
 		if err := l.feed.MarkPulled(ctx, l.posts[i].AuthorID, l.posts[i].ID.Key()); err != nil {

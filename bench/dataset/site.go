@@ -19,6 +19,7 @@ import (
 	"tidings/internal/auth"
 	"tidings/internal/config"
 	"tidings/internal/contract"
+	"tidings/internal/id"
 	"tidings/internal/secrets"
 	"tidings/internal/stacktest"
 )
@@ -83,6 +84,9 @@ func Fill(t testing.TB, flags []string, recipe func() Recipe) *Site {
 
 	stores := openStores(t, s.Config)
 	defer stores.close(t)
+	// An empty round puts off the next for hours. Without it, a worker would soon rank everyone's suggestions.
+	last := contract.Must(stores.social.Round(t.Context()))(t)
+	require.NoError(t, stores.social.StartRound(t.Context(), last.Key, id.NewSource(time.Now).Key(), nil))
 	progress := contract.Must(stores.feed.Markers(t.Context(), progressOwner))(t)
 	if kept, err := os.ReadFile(s.contentsPath()); err == nil && progress[finished] != "" {
 		require.NoError(t, json.Unmarshal(kept, &s.Contents))
