@@ -7,8 +7,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
@@ -93,7 +95,9 @@ func Fill(t testing.TB, flags []string, recipe func() Recipe) *Site {
 		return s
 	}
 	c := recipe().community()
-	require.NoError(t, load{stores, c, progress, t.Output()}.run(t.Context()))
+	ctx, stop := signal.NotifyContext(t.Context(), os.Interrupt, syscall.SIGTERM) // A caller may be catching these, to clean up.
+	defer stop()
+	require.NoError(t, load{stores, c, progress, t.Output()}.run(ctx))
 	s.Contents = c.contents()
 	s.save(t)
 	return s
