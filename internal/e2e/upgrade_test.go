@@ -117,7 +117,7 @@ func TestASiteOfAnEarlierReleaseCarriesOn(t *testing.T) {
 	streams, sites := []*testrig.Stream{stream, reader.At(old.Endpoint).Listen(reader.LiveCursor(), event)}, []*testrig.Endpoint{old.Endpoint, current.Endpoint}
 	everywhere := func(posts ...string) {
 		for _, site := range sites {
-			require.EventuallyWithT(t, func(t *assert.CollectT) { assert.Equal(t, posts, reader.At(site).FeedPosts(20)) }, testrig.Patience, 50*time.Millisecond)
+			require.EventuallyWithT(t, func(t *assert.CollectT) { assert.Equal(t, append([]string{}, posts...), reader.At(site).FeedPosts(20)) }, testrig.Patience, 50*time.Millisecond)
 		}
 	}
 	for n, site := range sites {
