@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -132,7 +133,10 @@ func TestWhatASlowTurnHasLetThroughDoesNotStayOnTheScreen(t *testing.T) {
 			site.Backdate("feed.streams", began, func() { race.turn(c, post) })
 			site.Settle()
 
-			if applyUpTo(stream, screen, c.reader.Post("the end")) { // Else a GAP has the client fetch the feed again.
+			end := c.reader.Post("the end")
+			if !strings.Contains(name, "mute") {
+				assert.Equal(t, "GAP", stream.Next().Get("kind").Str)
+			} else if applyUpTo(stream, screen, end) { // A mute that a slow machine handles late gives REMOVED, and no GAP.
 				assert.Equal(t, testrig.NewScreen(c.reader.Feed(100, item)).Lines(), screen.Lines())
 			}
 		})

@@ -206,19 +206,19 @@ func TestALongTailIsNotTakenForAQueue(t *testing.T) {
 func TestAStallDoesNotHideTheOverloadThatFollowsIt(t *testing.T) {
 	for name, c := range map[string]struct {
 		before, stalled int
-		worst           time.Duration
+		apart, worst    time.Duration
 	}{
-		"one piece":       {2000, 1, time.Second},
-		"many":            {2000, 30, 3 * time.Second},
-		"a long stall":    {2000, 120, 3 * time.Second},
-		"the first piece": {0, 1, 3 * time.Second},
+		"one piece":       {2000, 1, 0, time.Second},
+		"many":            {2000, 30, 0, 3 * time.Second},
+		"a long stall":    {2000, 120, time.Second / 2, 3 * time.Second},
+		"the first piece": {0, 1, 0, 3 * time.Second},
 	} {
 		s := simulate(32, 20*time.Millisecond)
 		s.offer(0.5, c.before)
 		s.service = 10 * time.Second
 		for range c.stalled {
 			s.arrive(new(outcome))
-			s.pass(time.Second / 2)
+			s.pass(c.apart)
 		}
 		s.pass(15 * time.Second)
 		s.service = 20 * time.Millisecond
