@@ -133,11 +133,15 @@ func TestWhatASlowTurnHasLetThroughDoesNotStayOnTheScreen(t *testing.T) {
 			site.Backdate("feed.streams", began, func() { race.turn(c, post) })
 			site.Settle()
 
-			end := c.reader.Post("the end")
-			if !strings.Contains(name, "mute") {
+			switch end := c.reader.Post("the end"); {
+			case strings.Contains(name, "mute"): // One that a slow machine handles late gives REMOVED, and no GAP.
+				if applyUpTo(stream, screen, end) {
+					assert.Equal(t, testrig.NewScreen(c.reader.Feed(100, item)).Lines(), screen.Lines())
+				}
+			case strings.HasSuffix(name, " post"), strings.HasSuffix(name, " a repost"):
 				assert.Equal(t, "GAP", stream.Next().Get("kind").Str)
-			} else if applyUpTo(stream, screen, end) { // A mute that a slow machine handles late gives REMOVED, and no GAP.
-				assert.Equal(t, testrig.NewScreen(c.reader.Feed(100, item)).Lines(), screen.Lines())
+			default: // Of two turns, the first may remove an older post before the second says GAP.
+				assert.False(t, applyUpTo(stream, screen, end), "no GAP came")
 			}
 		})
 	}
