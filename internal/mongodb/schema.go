@@ -52,8 +52,7 @@ func Declare[D any](db *DB, name string, indexes ...Index) Collection[D] {
 		for i, index := range indexes {
 			models[i].Keys = index.Keys()
 		}
-		_, err := collection.Indexes().CreateMany(ctx, models)
-		return err
+		return build(ctx, collection, models...)
 	})
 	return Collection[D]{db: db, collection: collection}.ShardedBy("_id")
 }
@@ -61,11 +60,28 @@ func Declare[D any](db *DB, name string, indexes ...Index) Collection[D] {
 // Partial adds an index of the documents that have a field. Only queries that test the field can use it.
 func (c Collection[D]) Partial(field string, index Index) {
 	c.db.require(func(ctx context.Context) error {
-		_, err := c.collection.Indexes().CreateOne(ctx, mongo.IndexModel{
+		return build(ctx, c.collection, mongo.IndexModel{
 			Keys: index.Keys(), Options: options.Index().SetPartialFilterExpression(bson.M{field: bson.M{"$exists": true}}),
 		})
-		return err
 	})
+}
+
+// build asks for indexes until the server lists them. While another command is making the collection,
+// MongoDB 8.0 can take it for one that has been dropped, and then answers that all is well and builds nothing.
+func build(ctx context.Context, collection *mongo.Collection, indexes ...mongo.IndexModel) error {
+	for {
+		missing, err := collection.Indexes().CreateMany(ctx, indexes)
+		if err != nil {
+			return err
+		}
+		built, err := collection.Indexes().ListSpecifications(ctx)
+		for _, index := range built {
+			missing = slices.DeleteFunc(missing, func(name string) bool { return name == index.Name })
+		}
+		if len(missing) == 0 || err != nil {
+			return err
+		}
+	}
 }
 
 // Seed has set-up insert a document, unless one has its _id. That comes last, once the collection is sharded.

@@ -46,7 +46,7 @@ func (db *DB) Shard(ctx context.Context, advance func(int)) ([]string, error) {
 	}
 	names := slices.Sorted(maps.Keys(keys))
 	for _, name := range names {
-		if _, err := db.database.Collection(name).Indexes().CreateOne(ctx, mongo.IndexModel{Keys: hashed(keys[name])}); err != nil {
+		if err := build(ctx, db.database.Collection(name), mongo.IndexModel{Keys: hashed(keys[name])}); err != nil {
 			return nil, fmt.Errorf("index the shard key of %s: %w", name, err)
 		}
 		if err := db.shard(ctx, name, keys[name]); err != nil {
