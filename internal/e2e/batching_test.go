@@ -36,7 +36,7 @@ func TestStoreCallsDoNotGrowWithThePage(t *testing.T) {
 		author.Do(`mutation($id: ID) { updateProfile(input: {avatarId: $id}) { user { id } } }`, vars{"id": author.Upload(photo)})
 		reader.Follow(author)
 		quoted := outsider.Post("to be quoted")
-		author.Do(testrig.ToPost("repost", quoted))
+		author.Repost(quoted)
 		author.Post("a photo", vars{"mediaIds": []string{author.Upload(photo)}})
 		for range 9 {
 			post := author.Post("for @outsider", vars{"quoteId": quoted})

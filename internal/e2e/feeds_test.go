@@ -70,7 +70,7 @@ func TestTagsAndMutesShapeFeeds(t *testing.T) {
 	act(reader, `unfollowTag(tag: "golang")`)
 	assert.Equal(t, tagged[:1], reader.FeedPosts(20))
 	reader.Follow(reposter)
-	act(reposter, "repost(postId: %q)", tagged[2])
+	reposter.Repost(tagged[2])
 	site.Settle()
 	assert.Equal(t, []string{tagged[2], tagged[0]}, reader.FeedPosts(20))
 	act(reader, "mute(userId: %q, repostsOnly: true)", reposter.ID)

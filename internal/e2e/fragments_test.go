@@ -123,7 +123,7 @@ func TestAWarmFeedAsksNoStoreButRedis(t *testing.T) {
 	star.Do(`mutation($id: ID) { updateProfile(input: {avatarId: $id}) { user { id } } }`, vars{"id": star.Upload(testrig.Photo(t, 32, 32))})
 	pulled := star.Post("pulled", vars{"mediaIds": []string{star.Upload(testrig.Photo(t, 32, 32))}})
 	friend.Post("pushed #tide")
-	friend.Do(testrig.ToPost("repost", pulled))
+	friend.Repost(pulled)
 	reader.Do(testrig.ToPost("like", pulled))
 	site.Settle()
 	const query = `{ homeFeed { liveCursor edges { node { repostedBy { handle } post { text likeCount viewerLiked

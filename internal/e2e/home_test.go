@@ -47,8 +47,8 @@ func TestPagingIsUndisturbedByWhatArrives(t *testing.T) {
 	assert.Equal(t, posts[:2], top)
 
 	newest := author.Post("while the reader pages")
-	author.Do(testrig.ToPost("repost", posts[0]))
-	author.Do(testrig.ToPost("repost", posts[4]))
+	author.Repost(posts[0])
+	author.Repost(posts[4])
 	site.Settle()
 	site.Advance(7 * 24 * time.Hour)
 	site.Restart("--feed-timeline-length=3")
@@ -125,7 +125,7 @@ func TestAPostStaysInTheFeedWhileItsRepostAwaitsFanOut(t *testing.T) {
 	site.Restart("--roles=gateway,users,social,feed")
 	assert.Equal(t, posts, reader.FeedPosts(20))
 
-	reposter.Do(testrig.ToPost("repost", posts[1]))
+	reposter.Repost(posts[1])
 	own := reader.Post("pushed at once, above the repost")
 
 	assert.Equal(t, []string{own, posts[0], posts[1]}, reader.FeedPosts(20))

@@ -78,18 +78,13 @@ func (c crossing) turn(verb string, subject *testrig.Client) {
 	c.reader.Do(testrig.ToAccount(verb, subject.ID))
 }
 
-func repost(by *testrig.Client, post string) string {
-	act(by, "repost(postId: %q)", post)
-	return post
-}
-
 func TestWhatASlowTurnHasLetThroughDoesNotStayOnTheScreen(t *testing.T) {
 	t.Parallel()
 	type race struct {
 		arrive func(crossing) (post string)
 		turn   func(c crossing, post string)
 	}
-	posting, reposting := func(c crossing) string { return c.ada.Post("another spoiler") }, func(c crossing) string { return repost(c.ada, c.eves) }
+	posting, reposting := func(c crossing) string { return c.ada.Post("another spoiler") }, func(c crossing) string { return c.ada.Repost(c.eves) }
 	mutingAWord := func(c crossing, _ string) { act(c.reader, `muteWord(word: "spoiler")`) }
 	races := map[string]race{
 		"a muted word in a post":   {posting, mutingAWord},
@@ -106,10 +101,10 @@ func TestWhatASlowTurnHasLetThroughDoesNotStayOnTheScreen(t *testing.T) {
 	for _, verb := range []string{"unfollow", "mute", "block"} {
 		turn := func(c crossing, _ string) { c.turn(verb, c.ada) }
 		races[verb+" and a post"], races[verb+" and a repost"] = race{posting, turn}, race{reposting, turn}
-		races[verb+" and a repost of what stays"] = race{func(c crossing) string { return repost(c.ada, c.bob.Post("news")) }, turn}
+		races[verb+" and a repost of what stays"] = race{func(c crossing) string { return c.ada.Repost(c.bob.Post("news")) }, turn}
 		races[verb+" and a deleted post"] = race{posting, func(c crossing, post string) { c.turn(verb, c.ada); c.ada.Delete(post) }}
 		races[verb+" and an undone repost"] = race{
-			func(c crossing) string { return repost(c.ada, c.eve.Post("news")) },
+			func(c crossing) string { return c.ada.Repost(c.eve.Post("news")) },
 			func(c crossing, post string) { c.turn(verb, c.ada); act(c.ada, "undoRepost(postId: %q)", post) },
 		}
 	}

@@ -31,7 +31,7 @@ func TestEachActNotifiesOnceUntilItIsUndone(t *testing.T) {
 	author.Do(testrig.ToPost("like", post))
 	reader.Follow(author, author)
 	reader.Do(testrig.ToPost("like", post))
-	reader.Do(testrig.ToPost("repost", post))
+	reader.Repost(post)
 	emoji := func(verb string) {
 		reader.Do(`mutation($id: ID!) { a: `+verb+`(postId: $id, emoji: "🎉") { post { id } } b: `+verb+`(postId: $id, emoji: "👀") { post { id } } }`, vars{"id": post})
 	}

@@ -173,7 +173,7 @@ func TestABlockOrADeletionHidesAPostOnEveryRoute(t *testing.T) {
 	author, host, reader := site.SignUp("author"), site.SignUp("host"), site.SignUp("mentioned")
 	reader.Follow(host)
 	post := postWatched(t, author, host, "PUBLIC")
-	host.Do(testrig.ToPost("repost", post.id))
+	host.Repost(post.id)
 	shown := func(want bool) {
 		t.Helper()
 		post.assertShown(t, reader, want)
@@ -205,7 +205,7 @@ func TestAnActCanBeUndoneOnAPostThatIsNoLongerSeen(t *testing.T) {
 	author, reader := site.SignUp("author"), site.SignUp("reader")
 	post := author.Post("hello")
 	reader.Do(testrig.ToPost("like", post))
-	reader.Do(testrig.ToPost("repost", post))
+	reader.Repost(post)
 	author.Do(testrig.ToAccount("block", reader.ID))
 
 	for _, verb := range []string{"unlike", "unlike", "undoRepost", "undoRepost"} {

@@ -177,7 +177,7 @@ func TestReactions(t *testing.T) {
 		ann.Do(setPrivate, vars{"private": true})
 		assert.Equal(t, "FORBIDDEN postId", bob.Refused(testrig.ToPost("repost", post)))
 		ann.Do(setPrivate, vars{"private": false})
-		bob.Do(testrig.ToPost("repost", post))
+		bob.Repost(post)
 	})
 
 	t.Run("an event that comes again changes no count", func(t *testing.T) {

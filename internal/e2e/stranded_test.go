@@ -30,7 +30,7 @@ func TestWhatIsWithdrawnJustBeforeATurnLeavesTheScreen(t *testing.T) {
 			doomed, secret := followee.Post("doomed", vars{"visibility": "FOLLOWERS"}), followee.Post("for nobody", vars{"visibility": "MENTIONED"})
 			unreposted, deleted, kept := author.Post("unreposted"), author.Post("deleted"), author.Post("kept")
 			for _, post := range []string{unreposted, deleted, kept} {
-				act(followee, "repost(postId: %q)", post)
+				followee.Repost(post)
 			}
 			site.Settle()
 			site.Advance(2 * time.Minute) // The log forgets how they came.
@@ -70,7 +70,7 @@ func TestTwoTurnsAtOnceLeaveNothingOnTheScreen(t *testing.T) {
 	reader, ada, bob, eve := site.SignUp("reader"), site.SignUp("ada"), site.SignUp("bob"), site.SignUp("eve")
 	reader.Follow(ada, bob)
 	bob.Post("an answer", vars{"replyToId": ada.Post("a question")})
-	act(ada, "repost(postId: %q)", eve.Post("reposted"))
+	ada.Repost(eve.Post("reposted"))
 	site.Settle()
 	together := func(turns ...string) {
 		release := site.Hold("feed.streams")
@@ -122,7 +122,7 @@ func TestATurnTellsNothingOfWithdrawalsThatTheReaderCouldNotSee(t *testing.T) {
 	reader, hermit, stranger := site.SignUp("reader"), site.SignUp("hermit"), site.SignUp("stranger")
 	act(hermit, "updateProfile(input: {private: true})")
 	public := site.SignUp("author").Post("for all")
-	act(hermit, "repost(postId: %q)", public)
+	hermit.Repost(public)
 	act(hermit, "undoRepost(postId: %q)", public)
 	stranger.Delete(stranger.Post("for nobody", vars{"visibility": "MENTIONED"}))
 	site.Settle()

@@ -47,7 +47,7 @@ func TestAStreamFollowsAnItemThroughItsLife(t *testing.T) {
 	site.Settle()
 	stream := reader.Listen(reader.LiveCursor(), feedEvent)
 
-	reposter.Do(testrig.ToPost("repost", post))
+	reposter.Repost(post)
 	added := stream.Next()
 	assert.Equal(t, "ADDED "+post+" reposter", told(added))
 	item := added.Get("itemId").Str
@@ -64,7 +64,7 @@ func TestAStreamFollowsAnItemThroughItsLife(t *testing.T) {
 	added = stream.Next()
 	assert.Equal(t, "ADDED "+post, told(added))
 
-	reposter.Do(testrig.ToPost("repost", post))
+	reposter.Repost(post)
 	assert.Equal(t, "ADDED "+post+" reposter", told(stream.Next()))
 	reposter.Do(testrig.ToPost("undoRepost", post))
 	assert.Equal(t, "UPDATED "+post, told(stream.Next()))

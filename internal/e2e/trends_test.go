@@ -42,7 +42,7 @@ func TestTrendsAndHashtagsCountOnlyWhatIsPublic(t *testing.T) {
 	author.Post("more #tea")
 	answer := reader.Post("yes, #TEA and #toast", vars{"replyToId": post})
 	reader.Do(testrig.ToPost("like", post))
-	critic.Do(testrig.ToPost("repost", post))
+	critic.Repost(post)
 	critic.Post("my #tea #treasure", vars{"visibility": "FOLLOWERS"})
 	shows("Tea 2 toast 1 | #Tea 2 | Tea 2 toast 1")
 

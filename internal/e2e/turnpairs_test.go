@@ -35,7 +35,7 @@ func newStage(site *testrig.Site, n int) stage {
 	reader.Follow(ada, bob)
 	act(reader, "followTag(tag: %q)", tag)
 	tagged, reposted := eve.Post("a spoiler #"+tag), eve.Post("another spoiler")
-	act(ada, "repost(postId: %q)", reposted)
+	ada.Repost(reposted)
 	bob.Post("an answer", vars{"replyToId": ada.Post("a question")})
 	ada.Post("a quote of a spoiler", vars{"quoteId": reposted})
 	site.Settle()

@@ -53,7 +53,7 @@ func TestOpenStreamsFollowTheGraph(t *testing.T) {
 	author.Post("for followers", vars{"visibility": "FOLLOWERS"})
 	secret := author.Post("for nobody", vars{"visibility": "MENTIONED"})
 	herald.Post("an answer", vars{"replyToId": public})
-	act(reposter, "repost(postId: %q)", public)
+	reposter.Repost(public)
 	site.Settle()
 	watchers := []*watcher{watch(reader, "homeFeed", ""), watch(reader, "listFeed", fmt.Sprintf("listId: %q", list)), watch(reader, "tagFeed", `tag: "tag"`)}
 

@@ -45,6 +45,13 @@ func (c *Client) Follow(others ...*Client) {
 	}
 }
 
+// Repost reposts a post, and returns its id.
+func (c *Client) Repost(post string) string {
+	c.t.Helper()
+	c.Do(ToPost("repost", post))
+	return post
+}
+
 // Delete deletes a post.
 func (c *Client) Delete(post string) {
 	c.t.Helper()
