@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/cenkalti/backoff/v5"
 	"go.mongodb.org/mongo-driver/v2/bson"
 	"go.mongodb.org/mongo-driver/v2/mongo"
 	"go.mongodb.org/mongo-driver/v2/mongo/options"
@@ -18,6 +19,9 @@ import (
 const format = 1
 
 const namespaceExists = 48
+
+// buildTries take about a quarter of a minute.
+const buildTries = 8
 
 var errLaterFormat = errors.New("a later release has written this database")
 
@@ -69,19 +73,20 @@ func (c Collection[D]) Partial(field string, index Index) {
 // build asks for indexes until the server lists them. While another command is making the collection,
 // MongoDB 8.0 can take it for one that has been dropped, and then answers that all is well and builds nothing.
 func build(ctx context.Context, collection *mongo.Collection, indexes ...mongo.IndexModel) error {
-	for {
-		missing, err := collection.Indexes().CreateMany(ctx, indexes)
+	_, err := backoff.Retry(ctx, func() ([]mongo.IndexSpecification, error) {
+		names, err := collection.Indexes().CreateMany(ctx, indexes)
 		if err != nil {
-			return err
+			return nil, backoff.Permanent(err)
 		}
 		built, err := collection.Indexes().ListSpecifications(ctx)
-		for _, index := range built {
-			missing = slices.DeleteFunc(missing, func(name string) bool { return name == index.Name })
+		for _, name := range names {
+			if err == nil && !slices.ContainsFunc(built, func(index mongo.IndexSpecification) bool { return index.Name == name }) {
+				return nil, fmt.Errorf("MongoDB has not built the index %s of %s", name, collection.Name())
+			}
 		}
-		if len(missing) == 0 || err != nil {
-			return err
-		}
-	}
+		return built, backoff.Permanent(err)
+	}, backoff.WithMaxTries(buildTries))
+	return err
 }
 
 // Seed has set-up insert a document, unless one has its _id. That comes last, once the collection is sharded.

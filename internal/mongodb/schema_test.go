@@ -20,17 +20,16 @@ import (
 // pausableSite is on a server of the test's own, since the stack's has no fail points.
 func pausableSite(t *testing.T) *mongotest.Site {
 	stacktest.Require(t)
-	listener := contract.Must(net.Listen("tcp", "127.0.0.1:0"))(t)
-	host, port, _ := net.SplitHostPort(listener.Addr().String())
-	require.NoError(t, listener.Close())
-	server := exec.Command(stacktest.Path("packages/bin/mongod"), "--bind_ip", host, "--port", port, "--nounixsocket",
+	const host, port = "127.0.0.1", "27116" // Beside the stack's, where the kernel gives out none.
+	server := exec.Command(stacktest.Path("packages/bin/mongod"), "--bind_ip", host, "--port", port, "--nounixsocket", "--quiet",
 		"--dbpath", t.TempDir(), "--wiredTigerCacheSizeGB", "0.25", "--setParameter", "enableTestCommands=1")
+	server.Stdout = t.Output()
 	require.NoError(t, server.Start())
 	t.Cleanup(func() {
 		assert.NoError(t, server.Process.Kill())
 		_ = server.Wait() // It reports the kill.
 	})
-	settings := config.Mongo{URI: "mongodb://" + listener.Addr().String() + "/?directConnection=true&serverSelectionTimeoutMS=60000&timeoutMS=60000"}
+	settings := config.Mongo{URI: "mongodb://" + net.JoinHostPort(host, port) + "/?directConnection=true&serverSelectionTimeoutMS=60000&timeoutMS=60000"}
 	return &mongotest.Site{Settings: settings, Raw: mongotest.Database(t, config.Config{Site: "site", Mongo: settings})}
 }
 
