@@ -30,7 +30,10 @@ func Broadcasts(t testing.TB, database *mongo.Database, act func()) []string {
 		shards[i] = client.Database(database.Name())
 		require.NoError(t, shards[i].Collection("system.profile").Drop(ctx))
 		require.NoError(t, shards[i].RunCommand(ctx, bson.M{"profile": 2}).Err())
-		defer func() { require.NoError(t, shards[i].RunCommand(ctx, bson.M{"profile": 0}).Err()) }()
+		defer func() {
+			require.NoError(t, shards[i].RunCommand(ctx, bson.M{"profile": 0}).Err())
+			require.NoError(t, shards[i].Collection("system.profile").Drop(ctx)) // Another test will borrow the database.
+		}()
 	}
 	act()
 	seen := map[string]int{}
