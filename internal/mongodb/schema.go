@@ -79,12 +79,15 @@ func build(ctx context.Context, collection *mongo.Collection, indexes ...mongo.I
 			return nil, backoff.Permanent(err)
 		}
 		built, err := collection.Indexes().ListSpecifications(ctx)
+		if err != nil {
+			return nil, backoff.Permanent(err)
+		}
 		for _, name := range names {
-			if err == nil && !slices.ContainsFunc(built, func(index mongo.IndexSpecification) bool { return index.Name == name }) {
+			if !slices.ContainsFunc(built, func(index mongo.IndexSpecification) bool { return index.Name == name }) {
 				return nil, fmt.Errorf("MongoDB has not built the index %s of %s", name, collection.Name())
 			}
 		}
-		return built, backoff.Permanent(err)
+		return built, nil
 	}, backoff.WithMaxTries(buildTries))
 	return err
 }
