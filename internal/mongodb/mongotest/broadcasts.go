@@ -28,7 +28,6 @@ func Broadcasts(t testing.TB, database *mongo.Database, act func()) []string {
 		client := connect(t, "mongodb://"+address+"/?directConnection=true")
 		defer func() { require.NoError(t, client.Disconnect(ctx)) }()
 		shards[i] = client.Database(database.Name())
-		require.NoError(t, shards[i].Collection("system.profile").Drop(ctx))
 		require.NoError(t, shards[i].RunCommand(ctx, bson.M{"profile": 2}).Err())
 		defer func() {
 			require.NoError(t, shards[i].RunCommand(ctx, bson.M{"profile": 0}).Err())
