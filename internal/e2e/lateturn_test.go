@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -80,32 +79,44 @@ func (c crossing) turn(verb string, subject *testrig.Client) {
 
 func TestWhatASlowTurnHasLetThroughDoesNotStayOnTheScreen(t *testing.T) {
 	t.Parallel()
+	type ending int
+	const (
+		gapFirst     ending = iota
+		gapBeforeEnd        // Of two turns, the first may remove an older post before the second says GAP.
+		gapOrRemoved        // A mute that a slow machine handles late gives REMOVED, and no GAP.
+	)
 	type race struct {
 		arrive func(crossing) (post string)
 		turn   func(c crossing, post string)
+		want   ending
 	}
 	posting, reposting := func(c crossing) string { return c.ada.Post("another spoiler") }, func(c crossing) string { return c.ada.Repost(c.eves) }
 	mutingAWord := func(c crossing, _ string) { act(c.reader, `muteWord(word: "spoiler")`) }
 	races := map[string]race{
-		"a muted word in a post":   {posting, mutingAWord},
-		"a muted word in a repost": {reposting, mutingAWord},
+		"a muted word in a post":   {posting, mutingAWord, gapOrRemoved},
+		"a muted word in a repost": {reposting, mutingAWord, gapOrRemoved},
 		"a quote of someone blocked": {
 			func(c crossing) string { return c.bob.Post("look", vars{"quoteId": c.eves}) },
 			func(c crossing, _ string) { c.turn("block", c.eve) },
+			gapBeforeEnd,
 		},
 		"an answer, and two unfollows": {
 			func(c crossing) string { return c.bob.Post("an answer", vars{"replyToId": c.adas}) },
 			func(c crossing, _ string) { c.turn("unfollow", c.ada); c.turn("unfollow", c.bob) },
+			gapBeforeEnd,
 		},
 	}
-	for _, verb := range []string{"unfollow", "mute", "block"} {
+	for verb, want := range map[string]struct{ first, later ending }{
+		"unfollow": {gapFirst, gapBeforeEnd}, "block": {gapFirst, gapBeforeEnd}, "mute": {gapOrRemoved, gapOrRemoved},
+	} {
 		turn := func(c crossing, _ string) { c.turn(verb, c.ada) }
-		races[verb+" and a post"], races[verb+" and a repost"] = race{posting, turn}, race{reposting, turn}
-		races[verb+" and a repost of what stays"] = race{func(c crossing) string { return c.ada.Repost(c.bob.Post("news")) }, turn}
-		races[verb+" and a deleted post"] = race{posting, func(c crossing, post string) { c.turn(verb, c.ada); c.ada.Delete(post) }}
+		races[verb+" and a post"], races[verb+" and a repost"] = race{posting, turn, want.first}, race{reposting, turn, want.first}
+		races[verb+" and a repost of what stays"] = race{func(c crossing) string { return c.ada.Repost(c.bob.Post("news")) }, turn, want.later}
+		races[verb+" and a deleted post"] = race{posting, func(c crossing, post string) { c.turn(verb, c.ada); c.ada.Delete(post) }, want.first}
 		races[verb+" and an undone repost"] = race{
 			func(c crossing) string { return c.ada.Repost(c.eve.Post("news")) },
 			func(c crossing, post string) { c.turn(verb, c.ada); act(c.ada, "undoRepost(postId: %q)", post) },
+			want.later,
 		}
 	}
 	for name, race := range races {
@@ -128,14 +139,14 @@ func TestWhatASlowTurnHasLetThroughDoesNotStayOnTheScreen(t *testing.T) {
 			site.Backdate("feed.streams", began, func() { race.turn(c, post) })
 			site.Settle()
 
-			switch end := c.reader.Post("the end"); {
-			case strings.Contains(name, "mute"): // One that a slow machine handles late gives REMOVED, and no GAP.
+			switch end := c.reader.Post("the end"); race.want {
+			case gapOrRemoved:
 				if applyUpTo(stream, screen, end) {
 					assert.Equal(t, testrig.NewScreen(c.reader.Feed(100, item)).Lines(), screen.Lines())
 				}
-			case strings.HasSuffix(name, " post"), strings.HasSuffix(name, " a repost"):
+			case gapFirst:
 				assert.Equal(t, "GAP", stream.Next().Get("kind").Str)
-			default: // Of two turns, the first may remove an older post before the second says GAP.
+			case gapBeforeEnd:
 				assert.False(t, applyUpTo(stream, screen, end), "no GAP came")
 			}
 		})
