@@ -146,7 +146,7 @@ func TestOpenStreamsHearThatADeletedAccountsItemsHaveGone(t *testing.T) {
 	leaver, follower, stranger := site.SignUp("leaver"), site.SignUp("follower"), site.SignUp("stranger")
 	follower.Follow(leaver)
 	leaver.Post("mine")
-	leaver.Do(testrig.ToPost("repost", stranger.Post("another's")))
+	leaver.Repost(stranger.Post("another's"))
 	site.Settle()
 	var want []string
 	for _, item := range follower.Feed(10, "id") {

@@ -51,7 +51,7 @@ func TestFragmentsGiveEachViewerWhatTheResolversDo(t *testing.T) {
 	// Each write follows a read that has made fragments of what it changes.
 	for _, write := range []func(){
 		func() { bob.Do(testrig.ToPost("like", open)) },
-		func() { eve.Do(testrig.ToPost("repost", open)) },
+		func() { eve.Repost(open) },
 		func() { eve.Do(testrig.ToPost("bookmark", open)) },
 		func() { bob.Post("a reply", vars{"replyToId": open}) },
 		func() {
