@@ -68,16 +68,28 @@ func (s scanner) see(place, content string) {
 	}
 }
 
+// folder reads each SQLite log before its database, or a checkpoint between the two reads would hide what it moved.
 func (s scanner) folder() {
+	var files []string
 	require.NoError(s.t, fs.WalkDir(os.DirFS(s.cfg.Data), ".", func(path string, entry fs.DirEntry, err error) error {
-		var content []byte
 		if err == nil && entry.Type().IsRegular() {
-			content, err = os.ReadFile(filepath.Join(s.cfg.Data, path))
+			files = append(files, path)
+		} else {
+			s.see(path, "")
 		}
-		s.see(path, string(content))
-		if os.IsNotExist(err) {
-			return nil // The site is running.
-		}
-		return err
+		return unlessGone(err)
 	}))
+	for _, path := range slices.Backward(files) {
+		content, err := os.ReadFile(filepath.Join(s.cfg.Data, path))
+		require.NoError(s.t, unlessGone(err))
+		s.see(path, string(content))
+	}
+}
+
+// unlessGone allows for a running site, which deletes files.
+func unlessGone(err error) error {
+	if os.IsNotExist(err) {
+		return nil
+	}
+	return err
 }
